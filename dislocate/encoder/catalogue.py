@@ -1,0 +1,41 @@
+"""The published ESM-2 models that the methods use."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dislocate.settings import Settings
+
+GRAPH_VERSION = 1
+"""Raised whenever the graph's inputs or outputs change, so that `setup` prepares it again."""
+
+
+@dataclass(frozen=True)
+class Encoder:
+    name: str
+    layers: int
+    width: int
+    download_mb: int
+    heads: int = 20
+
+    @property
+    def repository(self) -> str:
+        return f"facebook/esm2_t{self.layers}_{self.name}_UR50D"
+
+    @property
+    def read_layers(self) -> tuple[int, ...]:
+        """The 1-based layers whose output describes a cysteine."""
+        return (self.layers * 2 // 3, self.layers - 1, self.layers)
+
+    def path(self, settings: Settings) -> Path:
+        return settings.cache_dir / "encoders" / f"esm2-{self.name}-v{GRAPH_VERSION}" / "model.onnx"
+
+
+ENCODERS = {
+    encoder.name: encoder
+    for encoder in (
+        Encoder("8M", layers=6, width=320, download_mb=31),
+        Encoder("35M", layers=12, width=480, download_mb=136),
+        Encoder("150M", layers=30, width=640, download_mb=595),
+        Encoder("650M", layers=33, width=1280, download_mb=2610),
+    )
+}

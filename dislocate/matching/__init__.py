@@ -1,0 +1,1 @@
+"""Patterns as matchings of a graph whose nodes are cysteines."""

@@ -1,0 +1,1 @@
+"""The language-model methods: ESM-2, a network over cysteine pairs, and matching."""

@@ -1,0 +1,121 @@
+"""Proteins and options in, results out: the one function behind every interface."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from dislocate.errors import InputError
+from dislocate.methods import Method, chosen_methods, versions
+from dislocate.methods.call import Evidence
+from dislocate.options import Options
+from dislocate.protein import Protein
+from dislocate.query import Query, build_query
+from dislocate.result import Localization, Refusal, Result
+from dislocate.run import Run
+
+if TYPE_CHECKING:
+    from dislocate.profiles import Profile
+
+BATCH_RECORDS = 256
+BATCH_RESIDUES = 50_000
+"""A batch shares one start of the prefilter, and bounds what is held in memory."""
+
+_Task = tuple[Protein, Query] | Refusal
+
+
+def run_pipeline(
+    records: Iterable[Protein | Refusal], options: Options, run: Run
+) -> Iterator[Result | Refusal]:
+    """Yield one result or refusal for each record, in input order, reading records as needed."""
+    methods = chosen_methods(options.methods, run.settings)
+    pool = ThreadPoolExecutor(run.settings.threads)
+    try:
+        for batch in _batches(records):
+            tasks = [_task(record, options) for record in batch]
+            sequences = [task[1].sequence for task in tasks if not isinstance(task, Refusal)]
+            profiles: dict[str, Profile] = {}
+            if sequences and any(method.uses_profiles for method in methods):
+                from dislocate.profiles import profiles as search
+
+                run.report("profile")
+                profiles = dict(zip(sequences, search(sequences, run), strict=True))
+            answer = partial(_answer, methods, versions(methods, run.settings), profiles, run)
+            yield from pool.map(answer, tasks)
+    except KeyboardInterrupt:
+        run.stop.set()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _batches(records: Iterable[Protein | Refusal]) -> Iterator[list[Protein | Refusal]]:
+    batch: list[Protein | Refusal] = []
+    residues = 0
+    for record in records:
+        batch.append(record)
+        residues += len(record.sequence) if isinstance(record, Protein) else 0
+        if len(batch) == BATCH_RECORDS or residues >= BATCH_RESIDUES:
+            yield batch
+            batch, residues = [], 0
+    if batch:
+        yield batch
+
+
+def _task(record: Protein | Refusal, options: Options) -> _Task:
+    if isinstance(record, Refusal):
+        return record
+    try:
+        return record, build_query(record.sequence, options)
+    except InputError as error:
+        return Refusal.of(record.id, error)
+
+
+def _answer(
+    methods: list[Method],
+    made_by: dict[str, str],
+    profiles: "dict[str, Profile]",
+    run: Run,
+    task: _Task,
+) -> Result | Refusal:
+    if isinstance(task, Refusal):
+        return task
+    protein, query = task
+    options, notes = query.options, list(protein.notes)
+    evidence = localization = None
+    if profiles:
+        from dislocate.methods.dislocate.method import localize
+
+        profile = profiles[query.sequence]
+        if not profile.has_homologues:
+            notes.append("No homologue was found, so the profile is made of BLOSUM62 rows.")
+        run.report("localization")
+        evidence = Evidence(profile, options.localization or localize(query, profile, run))
+        if evidence.compartment:
+            localization = Localization(
+                compartment=evidence.compartment, supplied=options.localization is not None
+            )
+    predictions = []
+    for method in methods:
+        run.check_stop()
+        run.report(method.name)
+        try:
+            call = resolve_name(method.function)(query, evidence, run)
+        except InputError as error:
+            return Refusal.of(protein.id, error)
+        predictions.append(call.prediction(method.name, query))
+    return Result(
+        id=protein.id,
+        description=protein.description,
+        sequence=protein.sequence,
+        kingdom=options.kingdom,
+        first_residue=options.first_residue,
+        region=options.region and (query.start, query.start + len(query.sequence) - 1),
+        known=query.known(),
+        annotation=protein.annotation,
+        notes=notes,
+        localization=localization,
+        predictions=predictions,
+        versions=made_by,
+    )
