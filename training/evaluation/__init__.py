@@ -1,0 +1,1 @@
+"""Scores, out-of-fold predictions, and the tables and charts made from them."""
