@@ -1,0 +1,110 @@
+"""What headers, position numbers and line lengths tell about an entry."""
+
+import re
+from itertools import pairwise
+
+from dislocate.reading.entries import Entry
+
+_RESIDUE = "[AC-IK-NP-TV-Y]"
+_HEADER_TAIL = re.compile(rf"(?:{_RESIDUE}{{10}} ){{2,}}{_RESIDUE}{{1,10}}|{_RESIDUE}{{20,}}")
+_HEADER_WINDOW = 400
+_GLUED = re.compile(r"(?<=[A-Za-z])[0-9]++|(?<![0-9])[0-9]++(?=[A-Za-z])")
+_LEADING = re.compile(r"\n[ \t]*+([0-9]++)[.\t ]++(?=[A-Za-z-])")
+_LINE = re.compile(r"\n[^A-Za-z\n]*+[A-Za-z].*")
+_LETTER = re.compile("[A-Za-z]")
+_NOT_COLUMN = re.compile(r"[^A-Za-z-]+")
+_WIDEST_WRAP = 100
+
+
+def check_header(entry: Entry, letters: str) -> None:
+    """Refuse a header that has swallowed the start of its sequence."""
+    if len(entry.header) < (20 if letters else 8):
+        return
+    tail = entry.header[-_HEADER_WINDOW:].rstrip("*")
+    if not letters:
+        swallowed = re.search(r"(?i:[A-Z]{20})|[A-Z]{10}$|[A-Z]{10} [A-Z]{10}", tail) is not None
+    else:
+        tail = tail.upper() if entry.body.islower() else tail
+        run = next((m[0] for m in _HEADER_TAIL.finditer(tail) if m.end() == len(tail)), "")
+        run = run.replace(" ", "")
+        # Peptides are often named by their own sequence, or by that of a relative.
+        named = run[:10] in letters or run[-10:] in letters
+        swallowed = len(set(run)) >= 8 and len(run) < _HEADER_WINDOW and not named
+    if swallowed:
+        raise entry.refusal(
+            "sequence_in_header",
+            -1,
+            "the header line seems to hold residues, which would be lost. "
+            "Start the sequence on the line below the header.",
+        )
+
+
+def check_numbers(entry: Entry) -> None:
+    """Numbers are dropped only when they count residues, as position numbers do."""
+    body = entry.body
+    count = offset = 0
+    shifts = []
+    for match in _GLUED.finditer(body):
+        count += len(_LETTER.findall(body, offset, match.start()))
+        offset = match.end()
+        shifts.append(int(match[0][:12]) - count)
+        agrees = shifts[-1] in (0, 1) or shifts[-1] == shifts[0]
+        alone = len(shifts) == 1 and not _GLUED.search(body, offset)
+        if not agrees or (alone and (shifts[0] not in (0, 1) or 0 < count < 10)):
+            word = (
+                body[: match.start()][-12:].split("\n")[-1] + body[match.start() :][:12].split()[0]
+            )
+            raise entry.refusal(
+                "not_residues",
+                match.start(),
+                f"the number in '{word.strip()}' is not a position, so this looks like a name, an "
+                "accession or a formula. Give the sequence itself, with any name on a line above "
+                "it that starts with '>'.",
+            )
+    _check_leading_numbers(entry)
+
+
+def _check_leading_numbers(entry: Entry) -> None:
+    count = columns = offset = 0
+    first = 1
+    for match in _LEADING.finditer(entry.body):
+        kept = _NOT_COLUMN.sub("", entry.body[offset : match.start()])
+        count, columns = count + len(kept) - kept.count("-"), columns + len(kept)
+        offset, number = match.end(), int(match[1][:12])
+        if not columns:
+            first = number
+        elif number not in (first + count, first + columns):
+            raise entry.refusal(
+                "bad_numbering",
+                match.start(),
+                f"the line is numbered {number}, but starts at residue {first + count}. A line may "
+                "be missing, or this is a list or a remark. Check the sequence, and give it "
+                "without numbers, or as FASTA if there are several.",
+            )
+
+
+def check_single_sequence(entry: Entry) -> list[str]:
+    """Without headers, only the line lengths tell a wrapped sequence from a list of several."""
+    matches = list(_LINE.finditer(entry.body))
+    lines = [_NOT_COLUMN.sub("", match[0]).upper() for match in matches]
+    if len(lines) < 2:
+        return []
+    *full, last = map(len, lines)
+    width = max(full)
+    even = min(full) == width >= last
+    all_start_with_m = all(line.startswith("M") for line in lines) and min(*full, last) >= 20
+    if even and (width % 10 == 0 or (len(full) > 1 and last < width)):
+        return []
+    # Text in a proportional font wraps at nearly, but not exactly, the same length.
+    wrapped = 40 <= width <= _WIDEST_WRAP and min(full) >= 0.8 * width and last <= 1.1 * width
+    restarts = full.count(width) >= 2 and any(a < width == b for a, b in pairwise(full[1:]))
+    peptides = all(line.count("C") >= 2 for line in lines)
+    long_lines = max(width, last) > _WIDEST_WRAP and min(*full, last) >= 30
+    if all_start_with_m or (restarts and not wrapped) or ((peptides or long_lines) and not wrapped):
+        raise entry.refusal(
+            "several_sequences",
+            matches[1].start(),
+            "the lines look like several sequences, not one that is wrapped. Put a line with '>' "
+            "and a name above each sequence, or above the first line alone if they are one.",
+        )
+    return [f"Joined {len(lines)} lines into one sequence."]
