@@ -12,6 +12,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Self
 
+from pydantic import TypeAdapter
+
 from dislocate.methods.call import Call
 from dislocate.query import Query
 from dislocate.result import Prediction
@@ -37,6 +39,8 @@ class Guess:
     unpaired: tuple[int, ...] = ()
     """Cysteines called bonded but given no partner, as by a predictor of the state alone."""
     compartment: str | None = None
+    distance: float | None = None
+    """To the template whose pattern was copied."""
 
     @property
     def bonded(self) -> frozenset[int]:
@@ -49,6 +53,7 @@ class Guess:
             bond_probability=_complete(bond.probability for bond in prediction.bonds),
             cysteine_probability=_complete(each.probability for each in prediction.cysteines),
             probability=prediction.probability,
+            distance=prediction.template.distance if prediction.template else None,
         )
 
     @classmethod
@@ -59,6 +64,7 @@ class Guess:
 
 Guesses = Mapping[str, Guess]
 """By protein id."""
+_GUESS = TypeAdapter(Guess)
 
 
 def save_run(name: str, guesses: Guesses, folder: Path = PREDICTIONS) -> None:
@@ -71,10 +77,7 @@ def load_run(name: str, folder: Path = PREDICTIONS) -> dict[str, Guess]:
     guesses = {}
     with lzma.open(folder / (name + _SUFFIX), "rt", encoding="utf-8") as lines:
         for fields in map(json.loads, lines):
-            protein_id = fields.pop("id")
-            fields["bonds"] = [tuple(pair) for pair in fields.get("bonds", ())]
-            frozen = {k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()}
-            guesses[protein_id] = Guess(**frozen)
+            guesses[fields["id"]] = _GUESS.validate_python(fields)
     return guesses
 
 
@@ -91,6 +94,7 @@ def _line(protein_id: str, guess: Guess) -> str:
         "probability": None if guess.probability is None else round(guess.probability, _DIGITS),
         "unpaired": [int(position) for position in guess.unpaired],
         "compartment": guess.compartment,
+        "distance": guess.distance,
     }
     given = {name: value for name, value in fields.items() if value not in (None, [])}
     return json.dumps(given, separators=(",", ":")) + "\n"

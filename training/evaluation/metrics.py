@@ -5,33 +5,19 @@ A predicted bond is not judged when both of its ends are unknown. Where a record
 bonds are experimental, the others make their cysteines unknown.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from training.data import Record
 from training.evaluation.guesses import Guess, Guesses, Pair
 
 RESAMPLES = 2000
 CALIBRATION_BINS = 10
-
-
-class Labelled(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def sequence(self) -> str: ...
-    @property
-    def bonds(self) -> Sequence[Pair]: ...
-    @property
-    def experimental(self) -> Sequence[Pair] | None: ...
-    @property
-    def unknown(self) -> Iterable[int]: ...
-    @property
-    def family(self) -> int | None: ...
 
 
 class Tally(NamedTuple):
@@ -63,8 +49,8 @@ class Truth:
     known: frozenset[int]
 
     @classmethod
-    def of(cls, record: Labelled) -> Self:
-        cysteines = tuple(i for i, residue in enumerate(record.sequence, 1) if residue == "C")
+    def of(cls, record: Record) -> Self:
+        cysteines = tuple(record.cysteines)
         listed = {(min(pair), max(pair)) for pair in record.bonds}
         bonds = listed
         if record.experimental is not None:
@@ -133,7 +119,7 @@ INDICES: Mapping[str, Callable[[Tally], tuple[Any, Any]]] = {
 class Scores:
     """The indices of one run on some proteins: `scores["Qp"]`, NaN where nothing is counted."""
 
-    def __init__(self, records: Iterable[Labelled], guesses: Guesses) -> None:
+    def __init__(self, records: Iterable[Record], guesses: Guesses) -> None:
         """Every record must have a guess, so that none is dropped unnoticed."""
         families: dict[int | str, NDArray[np.float64]] = {}
         for record in records:
@@ -199,7 +185,7 @@ class Outcomes:
         return float(np.average(np.abs(stated - seen), weights=count))
 
 
-def outcomes(records: Iterable[Labelled], guesses: Guesses) -> dict[str, Outcomes]:
+def outcomes(records: Iterable[Record], guesses: Guesses) -> dict[str, Outcomes]:
     """For `cysteine`, `bond` (the predicted ones) and `pattern` probabilities."""
     found: dict[str, list[tuple[float, bool]]] = {"cysteine": [], "bond": [], "pattern": []}
     for record in records:

@@ -1,0 +1,1 @@
+"""Builds a data folder from structures and UniProt entries."""
