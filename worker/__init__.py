@@ -1,0 +1,1 @@
+"""The job store, and the Celery task that works through it."""
