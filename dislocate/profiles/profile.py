@@ -11,22 +11,33 @@ from numpy.typing import NDArray
 
 AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"
 """The order of a profile's columns, which is PSI-BLAST's."""
+COLUMNS = 42
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
     sequence: str
-    scores: NDArray[np.int8]
-    """Log-odds in half bits, (residues, 20)."""
-    percentages: NDArray[np.int8]
-    """Weighted observed percentages, (residues, 20). A row is zero where nothing aligned."""
+    matrix: NDArray[np.int16]
+    """PSI-BLAST's columns, (residues, 42): `scores`, `percentages`, then in hundredths the
+    position's information and the weight of its real matches against pseudocounts."""
     has_homologues: bool = True
 
     @classmethod
     def blosum(cls, sequence: str) -> Self:
         """The profile of a sequence without homologues: each residue's row of BLOSUM62."""
-        scores = _blosum_rows()[_codes(sequence)]
-        return cls(sequence, scores, np.zeros_like(scores), has_homologues=False)
+        matrix = np.zeros((len(sequence), COLUMNS), np.int16)
+        matrix[:, :20] = _blosum_rows()[_codes(sequence)]
+        return cls(sequence, matrix, has_homologues=False)
+
+    @property
+    def scores(self) -> NDArray[np.int16]:
+        """Log-odds in half bits, (residues, 20)."""
+        return self.matrix[:, :20]
+
+    @property
+    def percentages(self) -> NDArray[np.int16]:
+        """Weighted observed percentages, (residues, 20). A row is zero where nothing aligned."""
+        return self.matrix[:, 20:40]
 
     def frequencies(self) -> NDArray[np.float32]:
         """The percentages as shares, with the residue itself where nothing aligned."""
@@ -34,18 +45,17 @@ class Profile:
         return np.where(aligned, self.percentages / np.float32(100), one_hot(self.sequence))
 
     def to_bytes(self) -> bytes:
-        columns = np.hstack([self.scores, self.percentages]).T
-        return zlib.compress(bytes([self.has_homologues]) + columns.tobytes())
+        return zlib.compress(bytes([self.has_homologues]) + self.matrix.T.astype("<i2").tobytes())
 
     @classmethod
     def from_bytes(cls, sequence: str, stored: bytes) -> Self | None:
         """None when the bytes are damaged."""
         try:
             raw = zlib.decompress(stored)
-            rows = np.frombuffer(raw, np.int8, offset=1).reshape(40, len(sequence)).T.copy()
+            columns = np.frombuffer(raw[1:], "<i2").reshape(COLUMNS, len(sequence))
         except (zlib.error, ValueError):
             return None
-        return cls(sequence, rows[:, :20], rows[:, 20:], bool(raw[0]))
+        return cls(sequence, columns.T.copy(), bool(raw[0]))
 
 
 def one_hot(sequence: str) -> NDArray[np.float32]:

@@ -23,7 +23,7 @@ PARAMETERS = (
 def psiblast(
     sequence: str, subjects: Sequence[int] | None, database: Database, run: Run
 ) -> Profile:
-    """Search the numbered `subjects`, or everything for None, with the whole database's E-values."""
+    """Search the numbered `subjects`, or all for None, with the whole database's E-values."""
     # psiblast refuses a query that has no standard residue.
     if subjects == [] or set(sequence).isdisjoint(AMINO_ACIDS):
         return Profile.blosum(sequence)

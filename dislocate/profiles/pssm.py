@@ -5,25 +5,27 @@ import re
 import numpy as np
 
 from dislocate.errors import ToolError
-from dislocate.profiles.profile import AMINO_ACIDS, Profile
+from dislocate.profiles.profile import AMINO_ACIDS, COLUMNS, Profile
 
 _ROW = re.compile(r"^ *\d+ [A-Z*] (.+)$", re.MULTILINE)
 # Scores of -10 and below can touch the column before them.
-_INTEGER = re.compile(r"-?\d+")
+_NUMBER = re.compile(r"-?(?:[\d.]+|inf|nan)")
 
 
 def parse_pssm(text: str, sequence: str) -> Profile:
-    rows = [_INTEGER.findall(row)[:40] for row in _ROW.findall(text)]
-    if len(rows) != len(sequence) or any(len(row) != 40 for row in rows):
+    rows = [_NUMBER.findall(row) for row in _ROW.findall(text)]
+    if len(rows) != len(sequence) or any(len(row) != COLUMNS for row in rows):
         raise ToolError(
             "tool_failed", f"psiblast wrote an incomplete matrix for {len(sequence)} residues."
         )
-    matrix = np.array(rows, dtype=np.int32).clip(-128, 127).astype(np.int8)
-    return Profile(sequence, matrix[:, :20], matrix[:, 20:])
+    # The last column is `inf` where a position takes no pseudocounts.
+    matrix = np.nan_to_num(np.array(rows, dtype=float), posinf=0, neginf=0)
+    matrix[:, 40:] *= 100
+    return Profile(sequence, matrix.round().clip(-128, 32767).astype(np.int16))
 
 
 def format_pssm(profile: Profile) -> str:
-    """The layout of `blastpgp -Q`, which other predictors read. Its last two columns are zero."""
+    """The layout of `blastpgp -Q`, which other predictors read."""
     lines = [
         "",
         "Last position-specific scoring matrix computed, weighted observed percentages rounded "
@@ -34,5 +36,6 @@ def format_pssm(profile: Profile) -> str:
     for offset, residue in enumerate(profile.sequence):
         scores = "".join(f"{max(score, -9):3d}" for score in profile.scores[offset])
         percentages = "".join(f"{share:4d}" for share in profile.percentages[offset])
-        lines.append(f"{offset + 1:5d} {residue}  {scores} {percentages}  0.00 0.00")
+        weights = " ".join(f"{value / 100:.2f}" for value in profile.matrix[offset, 40:])
+        lines.append(f"{offset + 1:5d} {residue}  {scores} {percentages}  {weights}")
     return "\n".join(lines) + "\n\n"

@@ -54,8 +54,7 @@ def _search(sequences: list[str], database: Database, narrow: bool, run: Run) ->
             parts = [(next(done), core) for _, core in _pieces(len(sequence))]
             yield Profile(
                 sequence,
-                np.vstack([part.scores[core] for part, core in parts]),
-                np.vstack([part.percentages[core] for part, core in parts]),
+                np.vstack([part.matrix[core] for part, core in parts]),
                 any(part.has_homologues for part, _ in parts),
             )
     except KeyboardInterrupt:
