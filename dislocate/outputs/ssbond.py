@@ -14,5 +14,5 @@ def write(selection: Selection) -> str:
         serial = index % 999 + 1  # The field has three columns.
         remarks.append(f"Cys {a} - Cys {b}: {selection.claim(bond)}")
         records.append(f"SSBOND {serial:>3} CYS {chain} {a:>4}    CYS {chain} {b:>4}")
-    lines = [f"REMARK 999 {remark}" for remark in remarks] + records
+    lines = [f"REMARK  99 {remark}" for remark in remarks] + records
     return "".join(f"{line:<80}\n" for line in lines)

@@ -1,0 +1,33 @@
+"""The command line: a module for each verb. Each imports what it needs only when it runs."""
+
+import sys
+
+import typer
+
+from dislocate import __version__
+from dislocate.cli import doctor, predict, services, setup
+from dislocate.cli.failures import reported
+
+app = typer.Typer(
+    help="Predict a protein's disulfide bonds from its sequence.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (predict.predict, services.serve, services.worker, setup.setup, doctor.doctor):
+    app.command()(reported(command))
+
+
+@app.callback(invoke_without_command=True)
+def _version(version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
+    if version:
+        print(f"dislocate {__version__}")
+        raise typer.Exit
+
+
+def main() -> None:
+    # Exports are UTF-8 with plain line ends, whatever the locale.
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(encoding="utf-8", newline="\n")
+    app(prog_name="dislocate")

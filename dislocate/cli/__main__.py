@@ -1,0 +1,3 @@
+from dislocate.cli import main
+
+main()
