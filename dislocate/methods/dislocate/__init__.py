@@ -1,0 +1,1 @@
+"""DISLOCATE (Savojardo and others, 2011): localization, bonding state, then connectivity."""
