@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from textwrap import shorten
 from xml.etree.ElementTree import Element
 
+from dislocate.outputs import wording
 from dislocate.outputs.diagram import svg
-from dislocate.outputs.diagram.layout import Bridge, Row, lay_out, letters_fit
+from dislocate.outputs.diagram.arch import Arch
+from dislocate.outputs.diagram.layout import Row, lay_out, letters_fit
 from dislocate.outputs.diagram.marks import (
     LEGEND,
     STRENGTH_COLOURS,
@@ -18,9 +21,12 @@ from dislocate.outputs.diagram.marks import (
 )
 from dislocate.result import Bond, Prediction, Result
 
-DIGIT = 6.2
+DIGIT = 6.8
 """The width of a digit at the diagram's font size."""
-LIKELY = 0.5
+CROWD = 10
+"""With more bonds than this, those of high confidence go without a label."""
+LABEL = 28
+"""The width of a probability."""
 
 
 def diagram(
@@ -31,6 +37,7 @@ def diagram(
     width: int = 960,
     letters: bool | None = None,
     standalone: bool = True,
+    legend: bool = True,
     caption: str | None = None,
 ) -> str:
     """Draw `bonds`, by default the best pattern of the first prediction, over the result's region.
@@ -66,23 +73,26 @@ def diagram(
         _states(result, prediction, bonds),
         set(result.known.require),
         letters,
-        len(rows) > 1,
+        wrapped=len(rows) > 1,
+        crowded=len(bonds) > CROWD,
     )
     for row in rows:
         left = margin if len(rows) > 1 else (width - row.width) / 2
         y = painter.draw_row(root, row, left, y)
 
+    if not legend:
+        return svg.finish(root, width, y)
     kinds: list[State | Strength] = [*painter.states.values(), *map(painter.strength, bonds)]
     used = {kind: LEGEND[kind] for kind in kinds}
+    if painter.crowded and "likely" in used:
+        used["likely"] = f"bond (no label: {wording.percent(wording.HIGH)} or more)"
     if "unpaired" in used and list(bonds) != prediction.bonds:
         used["unpaired"] = "no intra-chain bond in this pattern"
     return svg.finish(root, width, draw_legend(root, used, margin, y, room) + 8)
 
 
 def _caption(result: Result, prediction: Prediction, bonds: Sequence[Bond]) -> str:
-    count = {0: "No disulfide bond", 1: "1 disulfide bond"}.get(
-        len(bonds), f"{len(bonds)} disulfide bonds"
-    )
+    count = wording.counted(len(bonds), "disulfide bond") if bonds else "No disulfide bond"
     where = ""
     if result.region:
         where = f" in residues {result.number(result.region[0])}–{result.number(result.region[1])}"
@@ -91,7 +101,7 @@ def _caption(result: Result, prediction: Prediction, bonds: Sequence[Bond]) -> s
 
 def _states(result: Result, prediction: Prediction, bonds: Sequence[Bond]) -> dict[int, State]:
     states: dict[int, State] = {
-        cysteine.position: "metal" if (cysteine.metal_probability or 0) >= LIKELY else "unpaired"
+        cysteine.position: "metal" if wording.binds_metal(cysteine) else "unpaired"
         for cysteine in prediction.cysteines
     }
     for position in result.known.interchain:
@@ -99,10 +109,6 @@ def _states(result: Result, prediction: Prediction, bonds: Sequence[Bond]) -> di
     for bond in bonds:
         states[bond.a] = states[bond.b] = "bonded"
     return states
-
-
-def _percent(probability: float) -> str:
-    return f"{probability:.0%}"
 
 
 @dataclass(frozen=True)
@@ -114,18 +120,19 @@ class _Painter:
     fixed: set[tuple[int, int]]
     letters: bool
     wrapped: bool
+    crowded: bool
 
     def strength(self, bond: Bond) -> Strength:
         if (bond.a, bond.b) in self.fixed:
             return "fixed"
         if bond.probability is None:
             return "unrated"
-        return "likely" if bond.probability >= LIKELY else "doubtful"
+        return "doubtful" if wording.level(bond.probability) == "low" else "likely"
 
     def draw_row(self, root: Element, row: Row, left: float, top: float) -> float:
         """Draw a row below `top`, about an axis at its own y = 0; return the y below it."""
         lanes = max((bridge.lane for bridge in row.bridges), default=0)
-        pitch = 16 if self.wrapped or lanes > 6 else 24
+        pitch = 18 if self.wrapped or lanes > 6 else 24
         roomy = row.width / (row.last - row.first + 1) >= 28 and not self.wrapped
         radius = 12 if roomy else 7.5
         axis = top + radius + (lanes * pitch + 14 if lanes else 4)
@@ -133,8 +140,9 @@ class _Painter:
             root, "g", "row", transform=f"translate({svg.path(left, axis)})", text_anchor="middle"
         )
         self._draw_axis(group, row, radius)
-        for bridge in reversed(row.bridges):
-            self._draw_bridge(group, row, bridge, radius + 2 + bridge.lane * pitch)
+        arches = [Arch.of(row, bridge, radius + 2 + bridge.lane * pitch) for bridge in row.bridges]
+        for arch in sorted(arches, key=lambda arch: -arch.height):
+            self._draw_bond(group, arch, arches)
         return axis + radius + self._draw_cysteines(group, row, radius) + 14
 
     def _draw_axis(self, group: Element, row: Row, radius: float) -> None:
@@ -159,35 +167,34 @@ class _Painter:
             number = str(self.result.number(position))
             svg.add(group, "text", "quiet", number, x=x, y=4, text_anchor=anchor, fill=svg.MUTED)
 
-    def _draw_bridge(self, group: Element, row: Row, bridge: Bridge, height: float) -> None:
-        bond, left, right = bridge.bond, bridge.left, bridge.right
-        strength, number = self.strength(bond), self.result.number
-        starts, ends = bond.a >= row.first, bond.b <= row.last
-        bend = min((right - left) / (starts + ends), height * 1.1)
-        rise = ("M", left, 0, "A", bend, height, 0, 0, 1, left + bend, -height)
-        fall = ("H", right - bend, "A", bend, height, 0, 0, 1, right, 0)
-        course = svg.path(
-            *(rise if starts else ("M", left, -height)), *(fall if ends else ("H", right))
-        )
-
-        label = "" if bond.probability is None else _percent(bond.probability)
+    def _draw_bond(self, group: Element, arch: Arch, neighbours: list[Arch]) -> None:
+        bond, number = arch.bond, self.result.number
+        strength = self.strength(bond)
+        label = "" if bond.probability is None else wording.percent(bond.probability)
         label = "fixed" if strength == "fixed" else label
-        colour = STRENGTH_COLOURS[strength]
-        drawn = svg.add(group, "g", f"bond {strength}", data_at=f"{bond.a} {bond.b}")
         name = f"Cys {number(bond.a)} – Cys {number(bond.b)}"
+        drawn = svg.add(group, "g", f"bond {strength}", data_at=f"{bond.a} {bond.b}")
         svg.add(drawn, "title", text=f"{name}: {label}" if label else name)
-        svg.add(drawn, "path", "reach", d=course, fill="none")
-        draw_line(drawn, course, strength, bond.probability)
-        if not (starts and ends):
-            # The bond leaves the row: its end is marked with the partner's number.
-            partner, x, anchor = (bond.b, right + 6, "start") if starts else (bond.a, -6, "end")
-            text = str(number(partner))
-            svg.add(
-                drawn, "text", "label", text, x=x, y=4 - height, text_anchor=anchor, fill=colour
-            )
-        if label and (starts or ends) and (right - left >= 34 or (starts and ends)):
-            x = (left + right) / 2
-            svg.add(drawn, "text", "label", label, x=x, y=-height - 4, font_size=10, fill=colour)
+        svg.add(drawn, "path", "reach", d=arch.course(), fill="none")
+        draw_line(drawn, arch.course(), strength, bond.probability)
+
+        write = partial(svg.add, drawn, "text", "label", fill=STRENGTH_COLOURS[strength])
+        # A bond that leaves the row ends at its partner's number.
+        if not arch.ends:
+            write(str(number(bond.b)), x=arch.right + 6, y=4 - arch.height, text_anchor="start")
+        if not arch.starts:
+            write(str(number(bond.a)), x=-6, y=4 - arch.height, text_anchor="end")
+        # Among many bonds, the ones to notice are the uncertain ones.
+        if not label or (
+            self.crowded and label != "fixed" and wording.level(bond.probability) == "high"
+        ):
+            return
+        x = arch.clear_place(LABEL, neighbours)
+        if x is None:
+            x = (arch.left + arch.right) / 2
+            box = {"x": x - LABEL / 2, "y": -arch.height - 13, "width": LABEL, "height": 11}
+            svg.add(drawn, "rect", "backing", "", fill=svg.PAPER, fill_opacity=0.85, rx=3, **box)
+        write(label, x=x, y=-arch.height - 4, font_size=10)
 
     def _draw_cysteines(self, group: Element, row: Row, radius: float) -> float:
         """Return the height that their numbers take."""

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from dislocate.result import Bond
 
-LETTER_WIDTH = 10.5
+LETTER_WIDTH = 9.5
 WIDEST_RESIDUE = 38.0
 SHORTEST_ROW = 0.6
 """The share of the width that a row fills before it may be cut to spare a bond."""

@@ -3,6 +3,7 @@
 from typing import Literal
 from xml.etree.ElementTree import Element
 
+from dislocate.outputs import wording
 from dislocate.outputs.diagram import svg
 
 State = Literal["bonded", "unpaired", "metal", "interchain"]
@@ -10,11 +11,11 @@ Strength = Literal["likely", "doubtful", "unrated", "fixed"]
 
 LEGEND: dict[State | Strength, str] = {
     "likely": "bond (thicker: more probable)",
-    "doubtful": "bond under 50%",
+    "doubtful": f"bond under {wording.percent(wording.MEDIUM)}",
     "unrated": "bond",
     "fixed": "bond fixed in advance",
     "bonded": "bonded cysteine",
-    "unpaired": "no intra-chain bond",
+    "unpaired": wording.NO_BOND,
     "metal": "likely binds a metal",
     "interchain": "given as bonded to another chain",
 }
@@ -66,7 +67,7 @@ def draw_legend(
     for kind in LEGEND:
         if kind not in used:
             continue
-        needed = 28 + 5.5 * len(used[kind])
+        needed = 28 + 5.9 * len(used[kind])
         if x > left and x + needed > left + width:
             x, y = left, y + 19
         match kind:

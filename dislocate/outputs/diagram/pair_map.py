@@ -3,6 +3,7 @@
 from math import ceil
 
 from dislocate.outputs.diagram import svg
+from dislocate.outputs.wording import percent
 from dislocate.result import Prediction, Result
 
 SIDE = 720
@@ -33,7 +34,7 @@ def pair_map(result: Result, prediction: Prediction) -> str:
         probability = pair.probability or 0
         group = svg.add(plot, "g", "pair", data_at=f"{pair.a} {pair.b}")
         name = f"Cys {result.number(pair.a)} – Cys {result.number(pair.b)}"
-        svg.add(group, "title", text=f"{name}: {probability:.0%}")
+        svg.add(group, "title", text=f"{name}: {percent(probability)}")
         for column, row in ((rank[pair.a], rank[pair.b]), (rank[pair.b], rank[pair.a])):
             x, y = column * cell, row * cell
             square = svg.add(
@@ -55,7 +56,7 @@ def pair_map(result: Result, prediction: Prediction) -> str:
                     group,
                     "text",
                     "inverse" if dark else "number",
-                    f"{probability:.0%}",
+                    percent(probability),
                     x=x + cell / 2,
                     y=y + cell / 2 + 4,
                     font_size=10,
