@@ -50,6 +50,10 @@ def _build_locked(settings: Settings, source: str | Path | None, report: Report)
             return
         try:
             _build(settings, origin, report)
+        except InputError:
+            shutil.rmtree(home / "downloads")  # A download that cannot be read is fetched again.
+            raise
+        else:
             shutil.rmtree(home / "downloads")
         finally:
             for folder in home.glob("build-*"):
