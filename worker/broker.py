@@ -34,7 +34,7 @@ def create_celery(settings: WorkerSettings) -> Celery:
     )
     if settings.broker_url is None:
         celery.conf.update(
-            broker_url="memory://",
+            broker_url="memory://localhost/",
             broker_transport_options={"polling_interval": 0.01},
             # That transport's queues belong to the process, not to the application.
             task_default_queue=f"dislocate-{secrets.token_hex(4)}",

@@ -45,6 +45,7 @@ def test_a_job_expires_only_after_it_has_ended(open_bench):
 def test_no_byte_of_a_deleted_job_stays_in_the_files(tmp_path):
     """Deletions move the rows of other jobs between pages, which must leave no copies behind."""
     bench, draw, traces = Bench(data_dir=tmp_path), random.Random(1), {}
+    bodies = []
 
     def on_disk():
         return b"".join(path.read_bytes() for path in tmp_path.iterdir())
@@ -52,7 +53,7 @@ def test_no_byte_of_a_deleted_job_stays_in_the_files(tmp_path):
     def note(table):
         with bench.store.database.reading() as connection:
             for row in connection.execute(select(table)):
-                body = row.body
+                bodies.append(body := row.body)
                 traces[row.job_id] |= {body[len(body) // 2 :][:16], body[-16:]}
 
     for number in range(60):
@@ -63,11 +64,13 @@ def test_no_byte_of_a_deleted_job_stays_in_the_files(tmp_path):
     note(inputs)
     bench.drain()
     note(results)
+    stored = b"".join(bodies)
     for job in draw.sample(sorted(traces), len(traces)):
-        own = traces.pop(job) | {job.encode()}
+        # Similar texts compress to some of the same bytes.
+        own = {trace for trace in traces[job] if stored.count(trace) <= 1} | {job.encode()}
         before = on_disk()
         present = {trace for trace in own if trace in before}
-        assert len(present) >= 3
+        assert len(present) >= 2
         bench.store.erasure.delete(job)
         after = on_disk()
         assert not {trace for trace in own if trace in after}
