@@ -64,7 +64,7 @@ class Guess:
 
 Guesses = Mapping[str, Guess]
 """By protein id."""
-_GUESS = TypeAdapter(Guess)
+GUESS_JSON = TypeAdapter(Guess)
 
 
 def save_run(name: str, guesses: Guesses, folder: Path = PREDICTIONS) -> None:
@@ -77,7 +77,7 @@ def load_run(name: str, folder: Path = PREDICTIONS) -> dict[str, Guess]:
     guesses = {}
     with lzma.open(folder / (name + _SUFFIX), "rt", encoding="utf-8") as lines:
         for fields in map(json.loads, lines):
-            guesses[fields["id"]] = _GUESS.validate_python(fields)
+            guesses[fields["id"]] = GUESS_JSON.validate_python(fields)
     return guesses
 
 

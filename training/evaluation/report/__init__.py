@@ -1,0 +1,1 @@
+"""The tables and charts of `docs/accuracy.md`, from the stored predictions and the labels."""

@@ -1,0 +1,1 @@
+"""Fitting and cross-validation of the method `nearest`."""
