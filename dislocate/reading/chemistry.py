@@ -16,7 +16,7 @@ _SAMPLE = 400
 
 _AMINO_END = re.compile(r"\s*+((?:H2N|\+?H3N\+?|NH2|NH3\+?|Ac|(?i:acetyl))|(H|AC|ac|h)) ?-(?!-)")
 _CARBOXYL_END = re.compile(r"(?i)(?:(?<!-)- ?(?:OH|COOH|COO-?|CO2H|(?:CO)?NH2|amide)|\(NH2\))\.?\Z")
-_TAG = re.compile("GST|E?[GYR]FP|TEV|HIS|FLAG|MYC|TRX|FC|FAM|FITC|TAMRA|PEG|AHX")
+_TAG = re.compile("GST|E?[GYR]FP|TEV|HIS|FLAG|MYC|TRX|FC|FAM|FITC|TAMRA|PEG|AHX|AMC|AFC|MCA|PNA")
 _PREFIXED = re.compile(r"\A\s*+(?:p(?=[EQ])|Ac|Pyr|cyclo|f(?=M))|p(?=[STY])|(?<=[A-Z])a\s*+\Z")
 
 
@@ -89,11 +89,13 @@ def check_affixes(entry: Entry) -> None:
     parts = list(re.finditer(r"[^-]+", body))
     names = ["".join(_RUN.findall(part[0])) for part in parts]
     upper = max(names, key=len).isupper()
-    both_ends = len(names) > 2 and (names[0], names[-1]) == ("N", "C")
+    # Outside FASTA an alignment is rare, and a few letters at either end are likelier a label.
+    short_end = entry.kind == "bare" and any(0 < len(name) <= 4 for name in (names[0], names[-1]))
+    labelled = (short_end and len(names) <= 3) or (names[0], names[-1]) == ("N", "C")
     for part, name in zip(parts, names, strict=True):
         other_case = upper and not name.isupper()
         if 0 < len(name) <= 12 and (
-            both_ends or other_case or _TAG.fullmatch(name) or is_word(name)
+            labelled or other_case or _TAG.fullmatch(name) or is_word(name)
         ):
             raise entry.refusal(
                 "modified_residue",

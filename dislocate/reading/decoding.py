@@ -10,7 +10,8 @@ from charset_normalizer import from_bytes
 
 from dislocate.errors import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_NARROW = ["utf_8", "cp1252", "latin_1"]
 _SIGNATURES = {
     b"PK\x03\x04": "a Word or Excel document, or a zip archive",
     b"\xd0\xcf\x11\xe0": "a Word or Excel document",
@@ -76,7 +77,15 @@ def _decoded(data: bytes) -> str:
     for signature, what in _SIGNATURES.items():
         if data.startswith(signature):
             raise not_text(what)
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
+    # Residues are no language, so the library must not judge the text by how natural it looks.
+    wide = b"\0" in data.rstrip(b"\0")
+    match = from_bytes(
+        data,
+        cp_isolation=_WIDE if wide else _NARROW,
+        steps=1,
+        chunk_size=64 if wide else 1,
+        threshold=9,
+    ).best()
     if match is None:
         raise not_text("binary data")
     return str(match)

@@ -10,15 +10,16 @@ from dislocate.reading.characters import INVISIBLE, plain_line
 Kind = Literal["fasta", "bare", "uniprot", "genbank"]
 
 # Each pattern starts at a line end, which the regular expression engine finds fastest.
-_FLAT = r"ID {3}\S+ .*\b(?:AA|BP)\b|LOCUS +\S+.* (?:aa|bp)\b"
+_FLAT = r"ID[ \xa0]++\S++.*\d[ \xa0](?:AA|BP)\b|LOCUS[ \xa0]++\S++.*\d[ \xa0](?:aa|bp)\b"
 _START = re.compile(rf"\n(?:[^\S\n]|[{INVISIBLE}])*+(?:([\"“]?)[>\uff1e]|({_FLAT}))")
 _FLAT_END = re.compile(rf"\n[^\S\n]*+(?://.*|(?={_FLAT}))")
-_JOINED = re.compile(r"\n[A-Za-z*\ufeff -]++>(?=.*[^A-Z\n*-].*\n\s*+[A-Za-z-])")
+_JOINED = re.compile(r"\n([A-Za-z*\ufeff -]++)>(.*+)(?=\n\s*+[A-Za-z-])")
 _COMMENT = re.compile(r"\n[^\S\n]*+[;#].*")
 _LETTER = re.compile(r"[^\W\d_]")
+_RESIDUE = "[AC-IK-NP-TV-Y]"
 _SEQUENCE = re.compile(
-    r"(?i:[AC-IK-NP-TV-Y]{20}|(?:\b[A-Z]{10}\s+){2}[A-Z]{10})"
-    r"|\n *(?=(?:[A-Z]*?C){2})[AC-IK-NP-TV-Y]{8,19} *\n"
+    rf"(?i:{_RESIDUE}{{20}}|(?:\b{_RESIDUE}{{10}}\s+){{2}}{_RESIDUE}{{10}})"
+    rf"|\n *+(?=(?:[ABD-Z]*+C){{2}}){_RESIDUE}{{8,19}} *\n"
 )
 
 
@@ -70,7 +71,11 @@ def entries(text: str) -> Iterator[Entry]:
 def _fasta(text: str, line: int, quoted: bool) -> Iterator[Entry]:
     """More than one entry where files without a final line end were joined."""
     offset = 0
-    joints = [match.end() for match in _JOINED.finditer(text)] if ">" in text else []
+    joints = (
+        [m.start(2) for m in _JOINED.finditer(text) if _is_joint(*m.groups())]
+        if ">" in text
+        else []
+    )
     for stop in [*joints, len(text) + 1]:
         header, _, body = text[offset : stop - 1].partition("\n")
         header = plain_line(header)
@@ -79,3 +84,10 @@ def _fasta(text: str, line: int, quoted: bool) -> Iterator[Entry]:
         yield Entry("fasta", header, "\n" + body, line)
         line += text.count("\n", offset, stop)
         offset = stop
+
+
+def _is_joint(before: str, after: str) -> bool:
+    """Whether what follows a `>` in mid-line is a header, and not more of the same residues."""
+    if before.rstrip().endswith(("*", "\ufeff")) or re.search(r"[_|=]|[A-Za-z][0-9]", after):
+        return True
+    return (before.isupper() and after != after.upper()) or bool(re.search("(?i)[BJOUZ]", after))

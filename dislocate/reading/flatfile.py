@@ -10,6 +10,9 @@ from dislocate.protein import Annotation, Protein
 from dislocate.reading.characters import plain_characters, plain_line
 from dislocate.reading.entries import Entry
 
+# References and comments play no part, and Biopython rejects or warns of oddities in them.
+_UNUSED_SECTION = re.compile(r"\n(?:COMMENT|REFERENCE|DBSOURCE|DBLINK).*(?:\n .*)*+")
+_USED_LINE = re.compile("ID|AC|DE|FT|SQ|//|  ")
 _MATURE_REGION = re.compile(r'"(Mature chain|Processed active peptide)"')
 
 
@@ -52,8 +55,7 @@ def _uniprot(text: str) -> tuple[Protein, int]:
     from Bio import SwissProt
     from Bio.SeqFeature import UnknownPosition
 
-    # References and comments play no part, and Biopython warns of oddities in them.
-    kept = [line for line in text.splitlines(True) if re.match("ID|AC|DE|FT|SQ|//|  ", line)]
+    kept = [line for line in text.splitlines(True) if _USED_LINE.match(line)]
     record = SwissProt.read(StringIO("".join(kept)))
 
     def spans(*types: str) -> list[tuple[int, int]]:
@@ -63,7 +65,6 @@ def _uniprot(text: str) -> tuple[Protein, int]:
             if feature.type in types
             and not (place := feature.location).ref  # A feature of another isoform.
             and UnknownPosition not in (type(place.start), type(place.end))
-            and "interchain" not in str(feature.qualifiers).lower()
         ]
 
     name = re.search(r"Full=([^;{]*)", record.description)
@@ -80,7 +81,7 @@ def _uniprot(text: str) -> tuple[Protein, int]:
 def _genbank(text: str) -> tuple[Protein, int]:
     from Bio import GenBank
 
-    record = GenBank.read(StringIO(text))
+    record = GenBank.read(StringIO(_UNUSED_SECTION.sub("", text)))
     chains, bonds = [], []
     for feature in record.features:
         about = " ".join(qualifier.value for qualifier in feature.qualifiers)
@@ -88,7 +89,7 @@ def _genbank(text: str) -> tuple[Protein, int]:
         bond = re.fullmatch(r"bond\((\d+),(\d+)\)", feature.location)
         if span and (feature.key == "mat_peptide" or _MATURE_REGION.search(about)):
             chains.append((int(span[1]), int(span[2])))
-        if bond and '"disulfide"' in about and "interchain" not in about.lower():
+        if bond and '"disulfide"' in about:
             bonds.append((int(bond[1]), int(bond[2])))
     name = record.version or (record.accession[0] if record.accession else record.locus)
     return _protein(name, record.definition, record.sequence, chains, bonds), int(record.size)

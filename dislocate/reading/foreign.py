@@ -20,7 +20,7 @@ _FORMATS = (
     (r"\A# STOCKHOLM", "a Stockholm alignment", _ALIGNMENT),
     (r"\A(?i:#NEXUS|#MEGA)", "a NEXUS or MEGA alignment", _ALIGNMENT),
     (r"\A!![AN]A_|\bMSF: +\d+ +Type:", "a GCG file", _ALIGNMENT),
-    (r"\A[1-9] +\d+ *\n *[\w|.-]{1,30} +[A-Za-z-]{10}", "a PHYLIP alignment", _ALIGNMENT),
+    (r"\A(?!10 +20\s)\d+ +\d+ *\n *[\w|.-]+[ A-Za-z-]{10}", "a PHYLIP alignment", _ALIGNMENT),
     (r"\A@.*\n.+\n\+", "FASTQ, with nucleotide reads", "Assemble and translate them first."),
     (r"\Adata_\S*\s+(#|_|loop_)|^_atom_site\.", "an mmCIF structure", _STRUCTURE),
     (r"^(HEADER {4}|(ATOM  |HETATM|SEQRES)[ \d]{4}|CRYST1 )", "a PDB structure", _STRUCTURE),

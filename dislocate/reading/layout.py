@@ -2,18 +2,23 @@
 
 import re
 from itertools import pairwise
+from operator import eq
 
+from dislocate.errors import InputError
 from dislocate.reading.entries import Entry
+from dislocate.reading.words import WIDEST_WRAP, table_error
 
-_RESIDUE = "[AC-IK-NP-TV-Y]"
+_RESIDUE = "[AC-IK-NP-Y]"
 _HEADER_TAIL = re.compile(rf"(?:{_RESIDUE}{{10}} ){{2,}}{_RESIDUE}{{1,10}}|{_RESIDUE}{{20,}}")
 _HEADER_WINDOW = 400
-_GLUED = re.compile(r"(?<=[A-Za-z])[0-9]++|(?<![0-9])[0-9]++(?=[A-Za-z])")
+_GLUED = re.compile(r"(?<=[A-Za-z])[0-9]++|(?<=[A-Za-z]-)[0-9]++|(?<![0-9])[0-9]++(?=[A-Za-z])")
 _LEADING = re.compile(r"\n[ \t]*+([0-9]++)[.\t ]++(?=[A-Za-z-])")
 _LINE = re.compile(r"\n[^A-Za-z\n]*+[A-Za-z].*")
 _LETTER = re.compile("[A-Za-z]")
 _NOT_COLUMN = re.compile(r"[^A-Za-z-]+")
-_WIDEST_WRAP = 100
+_BETWEEN_TABS = re.compile(r"[A-Za-z*] *+\t[\t \d.]*+[A-Za-z]")
+_NARROWEST_WRAP = 40
+_USUAL_WIDTHS = (64, 72, 76, 78, 79)
 
 
 def check_header(entry: Entry, letters: str) -> None:
@@ -50,7 +55,8 @@ def check_numbers(entry: Entry) -> None:
         shifts.append(int(match[0][:12]) - count)
         agrees = shifts[-1] in (0, 1) or shifts[-1] == shifts[0]
         alone = len(shifts) == 1 and not _GLUED.search(body, offset)
-        if not agrees or (alone and (shifts[0] not in (0, 1) or 0 < count < 10)):
+        beside = count or len(re.split("[^A-Za-z]", body[offset : offset + 10])[0])
+        if not agrees or (alone and (shifts[0] not in (0, 1) or beside < 10)):
             word = (
                 body[: match.start()][-12:].split("\n")[-1] + body[match.start() :][:12].split()[0]
             )
@@ -83,8 +89,22 @@ def _check_leading_numbers(entry: Entry) -> None:
             )
 
 
+def check_columns(entry: Entry) -> None:
+    """Without a header, refuse cells between tabs, and peptides between spaces."""
+    tab = _BETWEEN_TABS.search(entry.body)
+    if not tab and "\n" in entry.body.strip():
+        return
+    *full, last = cells = [cell for cell in entry.body.upper().split() if _LETTER.search(cell)]
+    if not full or (len(set(map(len, full))) == 1 and len(last) <= len(full[0]) <= 10):
+        return
+    if tab:
+        raise table_error(entry, tab.start())
+    if all(cell.count("C") >= 2 and len(cell) < _NARROWEST_WRAP for cell in cells):
+        raise _several_error(entry, len(entry.body.rstrip()) - 1)
+
+
 def check_single_sequence(entry: Entry) -> list[str]:
-    """Without headers, only the line lengths tell a wrapped sequence from a list of several."""
+    """Without headers, only its lines tell a wrapped sequence from a list of several."""
     matches = list(_LINE.finditer(entry.body))
     lines = [_NOT_COLUMN.sub("", match[0]).upper() for match in matches]
     if len(lines) < 2:
@@ -92,19 +112,42 @@ def check_single_sequence(entry: Entry) -> list[str]:
     *full, last = map(len, lines)
     width = max(full)
     even = min(full) == width >= last
-    all_start_with_m = all(line.startswith("M") for line in lines) and min(*full, last) >= 20
-    if even and (width % 10 == 0 or (len(full) > 1 and last < width)):
-        return []
-    # Text in a proportional font wraps at nearly, but not exactly, the same length.
-    wrapped = 40 <= width <= _WIDEST_WRAP and min(full) >= 0.8 * width and last <= 1.1 * width
-    restarts = full.count(width) >= 2 and any(a < width == b for a, b in pairwise(full[1:]))
     peptides = all(line.count("C") >= 2 for line in lines)
-    long_lines = max(width, last) > _WIDEST_WRAP and min(*full, last) >= 30
-    if all_start_with_m or (restarts and not wrapped) or ((peptides or long_lines) and not wrapped):
-        raise entry.refusal(
-            "several_sequences",
-            matches[1].start(),
-            "the lines look like several sequences, not one that is wrapped. Put a line with '>' "
-            "and a name above each sequence, or above the first line alone if they are one.",
-        )
-    return [f"Joined {len(lines)} lines into one sequence."]
+    alike = sum(map(eq, lines[0], lines[1])) >= 0.6 * len(lines[0])
+    if peptides and alike and len(set(lines[0])) > 4:
+        several = True
+    elif even:
+        chosen = width % 5 == 0 or width in _USUAL_WIDTHS
+        if len(full) > 1:
+            several = peptides and width < _NARROWEST_WRAP and not chosen
+        else:
+            several = (width > WIDEST_WRAP or not chosen) and (peptides or last >= 30)
+    else:
+        several = _ragged_list(lines, peptides, entry.body[matches[0].end() : matches[-1].end()])
+    if several:
+        raise _several_error(entry, matches[1].start())
+    return [] if even else [f"Joined {len(lines)} lines of different lengths into one sequence."]
+
+
+def _ragged_list(lines: list[str], peptides: bool, between: str) -> bool:
+    *full, last = lengths = [len(line) for line in lines]
+    width = max(lengths)
+    if min(lengths) >= 20 and all(line.startswith("M") for line in lines):
+        return True
+    # Text in a proportional font wraps at nearly, but not exactly, the same length.
+    nearly_even = min(full) >= 0.8 * width and len(full) > 1
+    if nearly_even and _NARROWEST_WRAP <= width <= WIDEST_WRAP:
+        return False
+    restarts = full.count(width) >= 2 and any(a < width == b for a, b in pairwise(full[1:]))
+    paragraphs = re.search(r"\n[^A-Za-z0-9\n]*+\n", between) is not None
+    unwrapped = width > WIDEST_WRAP and min(*full, last) >= 20
+    return peptides or restarts or paragraphs or unwrapped
+
+
+def _several_error(entry: Entry, offset: int) -> InputError:
+    return entry.refusal(
+        "several_sequences",
+        offset,
+        "this looks like several sequences, not one that is wrapped. Put a line with '>' and a "
+        "name above each sequence, or above the first line alone if they are one.",
+    )

@@ -10,14 +10,15 @@ from dislocate.reading.characters import described, plain_characters
 from dislocate.reading.entries import Entry
 
 _NOT_LETTERS = bytes(code for code in range(256) if chr(code) not in ascii_letters)
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 _PLAIN = re.compile(r"[A-Za-z\n]*+")
-_PIR = re.compile(r"[PF]1;")
+_PIR = re.compile(r"([PF]1|[DR][LC]|N[13]|XX);")
 _MARKUP = re.compile(
     r"""\n[^\S\n]*+(?:
         [;\#].*                                       # a comment
       | (?:ORIGIN|```\w*)[^\S\n]*+(?=\n|\Z)
       | SQ\ +(?i:SEQUENCE)\ +\d.*
-      | (?=.*[|=_+])[-|=_+.:\d\t\ ]++(?=\n|\Z)        # a ruler
+      | (?=.*[|+])[-|+.:\d\t\ ]{5,}+(?=\n|\Z)         # a ruler
     )""",
     re.VERBOSE,
 )
@@ -44,6 +45,7 @@ def residues(entry: Entry, max_residues: int) -> tuple[str, list[str]]:
     notes: list[str] = []
     if not plain:
         entry = chemistry.without_end_groups(entry, notes)
+        letters = _letters(entry.body) if notes else letters
         _check_characters(entry, letters)
     if not letters:
         raise InputError("empty", f"The record on line {entry.line or 1} has no sequence.")
@@ -51,13 +53,16 @@ def residues(entry: Entry, max_residues: int) -> tuple[str, list[str]]:
         return sequence, [*notes, "Converted from three-letter code."]
     if not plain:
         notes += _stops_and_gaps(entry)
-        chemistry.check_affixes(entry)
         layout.check_numbers(entry)
+        chemistry.check_affixes(entry)
+        if entry.kind == "bare":
+            layout.check_columns(entry)
+        entry = entry._replace(body=entry.body.translate(_NO_DIGITS))
     words.check_words(entry)
     chemistry.check_prefixes(entry)
     if entry.kind == "bare":
         notes += layout.check_single_sequence(entry)
-    return letters if plain else _letters(entry.body), notes
+    return letters, notes
 
 
 def _letters(text: str) -> str:
@@ -88,10 +93,11 @@ def _check_characters(entry: Entry, letters: str) -> None:
     character, offset = match[0], match.start()
     count = len(_letters(entry.body[:offset]))
     where = f"after residue {count:,}" if count else "before the first residue"
-    word = words.first_word(entry, offset)
+    if is_nucleotide(letters) and character == "'":
+        raise nucleotide_error()
     if character in ",;" and entry.kind == "bare":
         raise words.table_error(entry, offset)
-    if word:
+    if word := words.text_line(entry, offset):
         raise word
     if character in ":/|" and count and count < len(letters):
         raise entry.refusal(

@@ -6,16 +6,20 @@ letters that breaks the entry's regular lines or blocks, and differs in case or 
 
 import re
 from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from dislocate.errors import InputError
 from dislocate.reading.entries import Entry
 
 LONGEST_WORD = 24
+WIDEST_WRAP = 120
 _LONGEST_NAME = 15
-"""Longer words of capitals nearly always have a letter that proteins lack."""
+"""Longer names in capitals nearly always have a letter that proteins lack, or a telling end."""
+_LONGEST_SYMBOL = 6
 
-_SHORT_WORDS = re.compile(
+_SHORT_WORDS = (
     "AA|AND|ARE|CAN|DNA|EGG|END|GENE|HEN|HERE|KDA|MASS|NAME|NEW|NEXT|RAT|RNA|SEQ|SITE|TAG|TEST|"
     "THAT|THE|THEN|THIS|WHAT|WILD|WITH|WT|YES"
 )
@@ -26,103 +30,150 @@ _LONG_WORDS = re.compile(
     "THANK|TOXIN|TRYPSIN|VARIANT|WHITE|WILDTYPE|YEAST"
 )
 _RARE_LETTER = re.compile("[BJOUZ]")
-_TOKEN = re.compile(r"(?<![^\s\d])[*.~-]*+[A-Za-z][^\s\d]*+")
+_WORD = re.compile(
+    rf"^({_SHORT_WORDS})$|{_LONG_WORDS.pattern}|{_RARE_LETTER.pattern}|...(IN[ES]?|ASE|GEN)$"
+)
+_FILE_NAME = re.compile(r"(?i)\.(fa|faa|fas|fasta|seq|pep|txt|gz)$")
+_TOKEN = re.compile(r"(?<!\S)[*.~-]*+[A-Za-z]\S*+")
 _RUN = re.compile("[A-Za-z]+")
 _SMALL_RUN = re.compile("[A-Z]?[a-z]{4,}")
 
 
 def is_word(token: str) -> bool:
     """Whether a short run of letters reads as a word, whatever its surroundings."""
-    capitals = token.upper()
-    return bool(
-        _SHORT_WORDS.fullmatch(capitals)
-        or _LONG_WORDS.search(capitals)
-        or _RARE_LETTER.search(capitals)
-    )
+    return _WORD.search(token.upper()) is not None
 
 
 def check_words(entry: Entry) -> None:
+    """The entry holds only letters, spaces, gaps and stops."""
     tokens = _TOKEN.findall(entry.body)
-    index = _lone_word(entry, tokens[0]) if len(tokens) == 1 else _odd_token(entry, tokens)
+    index = _lone_word(entry, tokens[0]) if len(tokens) == 1 else _Tokens(entry, tokens).odd_one()
     if index is not None:
         match = next(islice(_TOKEN.finditer(entry.body), index, None))
-        raise _word_error(entry, match.start())
+        raise _word_error(entry, match.start(), match[0])
     if not (entry.body.isupper() or entry.body.islower()):
         _check_glued(entry)
 
 
 def _lone_word(entry: Entry, token: str) -> int | None:
-    """A protein's name, typed in the place of its sequence."""
-    capitals = token.upper()
-    if len(token) > LONGEST_WORD or capitals.count("C") >= 2:
+    """The name of a protein or a file, typed in the place of a sequence."""
+    if entry.kind != "bare":
         return None
-    spelled = entry.kind == "bare" and not token.isupper() and _RARE_LETTER.search(capitals)
-    return 0 if spelled or (entry.kind == "bare" and _LONG_WORDS.search(capitals)) else None
+    capitals = token.upper()
+    short = len(token) <= LONGEST_WORD and capitals.count("C") < 2
+    spelled = _LONG_WORDS.search(capitals) or (not token.isupper() and is_word(token))
+    return 0 if (short and spelled) or _FILE_NAME.search(token) else None
 
 
-def _odd_token(entry: Entry, tokens: list[str]) -> int | None:
-    lengths = list(map(len, tokens))
-    width, repeats = Counter(lengths).most_common(1)[0]
-    if repeats == 1:
-        width = max(lengths)
-    # A width is the entry's own when it recurs, or is one that programs write.
-    regular = 2 * repeats >= len(tokens) - 1 and (repeats > 1 or width % 10 == 0)
-    last = len(tokens) - 1
-    full = "".join(token for token in tokens if len(token) == width or len(token) > LONGEST_WORD)
-    for index, length in enumerate(lengths):
-        if length > LONGEST_WORD or (regular and length == width and 0 < index < last):
-            continue
-        token = tokens[index].strip("*.~-")
-        others = (
-            full.replace(tokens[index], "", 1) if index in (0, last) and length == width else full
-        )
-        if _differs_in_case(token, others[:2000] + others[-2000:]):
-            return index
-        fits = length == width or (index == last and length < width == lengths[index - 1])
-        if regular and fits:
-            if len(token) <= _LONGEST_NAME and _LONG_WORDS.fullmatch(token.upper()):
+@dataclass
+class _Tokens:
+    """The stretches between an entry's spaces and line ends."""
+
+    entry: Entry
+    tokens: list[str]
+
+    def __post_init__(self) -> None:
+        self.lengths = list(map(len, self.tokens))
+        self.last = len(self.tokens) - 1
+        width, repeats = Counter(self.lengths).most_common(1)[0]
+        if repeats == 1:
+            width = max(self.lengths)
+        written_by_programs = width % 10 == 0 and width <= WIDEST_WRAP
+        regular = 2 * repeats >= self.last and (repeats > 1 or written_by_programs)
+        self.width = width if regular else 0
+        """The length of the entry's lines or blocks; 0 when they have none."""
+
+    def odd_one(self) -> int | None:
+        for index, length in enumerate(self.lengths):
+            inner_block = length == self.width and 0 < index < self.last
+            if length <= LONGEST_WORD and not inner_block and self._is_odd(index):
                 return index
-        elif (is_word(token) and (len(token) > 2 or width > 8)) or _stands_apart(
-            entry, lengths, index, width if regular else 0
-        ):
-            return index
-    return None
+        return None
+
+    def _is_odd(self, index: int) -> bool:
+        token, length = self.tokens[index].strip("*.~-"), self.lengths[index]
+        if index == 0 and self._heads_a_longer_line():
+            return True
+        remainder = index == self.last and length < self.width == self.lengths[index - 1]
+        if length == self.width or remainder:
+            # Chance makes short words, and masking leaves small letters, in any large file.
+            masked = len(token) > _LONGEST_NAME or 8 <= len(token) >= 2 * len(set(token))
+            spelled = token.islower() or token.istitle() or token.isupper()
+            other_case = spelled and not masked and self._differs_in_case(index)
+            return other_case or _LONG_WORDS.fullmatch(token.upper()) is not None
+        return (
+            self._differs_in_case(index)
+            or (is_word(token) and (len(token) > 2 or self._longest > 8))
+            or (length <= _LONGEST_NAME and self._stands_apart(index))
+        )
+
+    @property
+    def _needs_name(self) -> bool:
+        return not self.entry.header
+
+    def _heads_a_longer_line(self) -> bool:
+        if not self._needs_name or self.lengths[0] > _LONGEST_NAME:
+            return False
+        first, second = [*re.split(r"\n\s*", self.entry.body.strip(), maxsplit=2), ""][:2]
+        return len(first.strip()) == self.lengths[0] < len(second.strip())
+
+    @cached_property
+    def _cases(self) -> Counter[str]:
+        return Counter(_case(token) for token in self.tokens if self._is_long(token))
+
+    def _is_long(self, token: str) -> bool:
+        return len(token) == self.width or len(token) > min(LONGEST_WORD, self._longest - 1)
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(self.lengths)
+
+    def _differs_in_case(self, index: int) -> bool:
+        """Whether all the long tokens besides this one are in one case, and this one is not."""
+        token = self.tokens[index]
+        others = set(self._cases - Counter({_case(token): int(self._is_long(token))}))
+        return others in ({"upper"}, {"lower"}) and _case(token) not in others
+
+    def _stands_apart(self, index: int) -> bool:
+        """Whether a token sits where only a name would, such as a gene symbol by its sequence."""
+        length = self.lengths[index]
+        if index == 0:
+            before_more = bool(self.width) or self.lengths[1] >= 2 * length
+            return self._needs_name and length != 10 and before_more
+        before = self.lengths[index - 1]
+        if index > 1 and before < self.width == self.lengths[index - 2]:
+            return True  # It follows the short line that ends a wrapped sequence.
+        if index > 1 or self.width:
+            return False
+        if before > WIDEST_WRAP:
+            return length <= (_LONGEST_NAME if self._needs_name else _LONGEST_SYMBOL)
+        wrapped = before >= 40 and "\n" in self.entry.body.strip()
+        return self._needs_name and index == self.last and length <= _LONGEST_SYMBOL and not wrapped
 
 
-def _differs_in_case(token: str, others: str) -> bool:
-    if others.isupper():
-        return not token.isupper()
-    return others.islower() and not token.islower()
-
-
-def _stands_apart(entry: Entry, lengths: list[int], index: int, width: int) -> bool:
-    """Whether a token sits where only a name would, such as a gene symbol above its sequence."""
-    if lengths[index] > _LONGEST_NAME:
-        return False
-    if index == 0:
-        return entry.kind == "bare" and lengths[0] != 10 and (bool(width) or lengths[1] >= 20)
-    # After the short last line of a wrapped sequence, or after a whole sequence on one line.
-    before = lengths[index - 1]
-    ended = before < width == lengths[index - 2] if index > 1 else False
-    return ended or (index == 1 and before > 100 and not width and lengths[index] <= 6)
+def _case(token: str) -> str:
+    return "upper" if token.isupper() else "lower" if token.islower() else "mixed"
 
 
 def _check_glued(entry: Entry) -> None:
     """A name in small letters that runs into the capitals."""
+    start, end = len(entry.body) - len(entry.body.lstrip()), len(entry.body.rstrip())
     for match in _SMALL_RUN.finditer(entry.body):
-        capitals = match[0].upper()
-        if len(capitals) <= LONGEST_WORD and ("O" in capitals[1:] or _LONG_WORDS.search(capitals)):
-            raise _word_error(entry, match.start(), match[0])
+        run, at_an_end = match[0], match.start() == start or match.end() == end
+        if len(run) <= LONGEST_WORD and (
+            _LONG_WORDS.search(run.upper()) or (at_an_end and is_word(run))
+        ):
+            raise _word_error(entry, match.start(), run)
 
 
-def first_word(entry: Entry, offset: int) -> InputError | None:
+def text_line(entry: Entry, offset: int) -> InputError | None:
     """The error for a line that is text, when punctuation at `offset` has given it away."""
     start = entry.body.rfind("\n", 0, offset) + 1
     line = entry.body[start : start + 200].partition("\n")[0]
     first = _RUN.search(line)
     if first is None or len(first[0]) > LONGEST_WORD or not line.isascii():
         return None
-    if is_word(first[0]) or re.search(r"[\w|][_=]\w|\|\w+\|", line):
+    if is_word(first[0]) or re.search(r"\w[_=]\w|\|\w+\|", line):
         return _word_error(entry, start + first.start(), line.strip())
     return None
 
@@ -136,11 +187,7 @@ def table_error(entry: Entry, offset: int) -> InputError:
     )
 
 
-def _word_error(entry: Entry, offset: int, text: str = "") -> InputError:
-    line = entry.body[entry.body.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
-    if entry.kind == "bare" and "\t" in line.strip():
-        return table_error(entry, offset)
-    text = text or entry.body[offset : offset + 60].split()[0]
+def _word_error(entry: Entry, offset: int, text: str) -> InputError:
     shown = "".join(char for char in text[:40] if char.isprintable())
     return entry.refusal(
         "not_residues",
