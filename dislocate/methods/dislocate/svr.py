@@ -29,7 +29,6 @@ class Scales:
     """What each group of features is multiplied by. The paper leaves this open."""
 
     window: float = 0.25
-    taper: float = 100.0
     order: float = 1.0
     separation: float = 1.0
     size: float = 1.0
@@ -96,8 +95,7 @@ class Kernel:
 
     def _scaled(self, pairs: Pairs) -> tuple[Floats, Floats]:
         scales, root = self.scales, np.sqrt(self.scales.gamma)
-        distance = np.abs(np.arange(WINDOW) - WINDOW // 2).repeat(20)
-        window = scales.window * np.exp(-distance / scales.taper)
+        window = np.full(WINDOW * 20, scales.window)
         # Both cysteines of a pair carry the chain's features, so each carries half their square.
         chain = np.repeat([scales.size, scales.composition], [2, 20]) / np.sqrt(2)
         factors = (root * np.concatenate([window, [scales.order], chain])).astype(np.float32)
