@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+import typer
+
 from dislocate.cli.destination import Destination, destination
 from dislocate.cli.failures import FAILED, SOME_REFUSED, say
 from dislocate.cli.journal import Journal
@@ -64,7 +66,7 @@ def run_request(request: Request) -> int:
         except InputError:
             if reporter.refusals < len(records):
                 raise
-            return FAILED
+            raise typer.Exit(FAILED) from None
         # A list of nothing but refusals replaces no file, and people have already been shown it.
         if reporter.refusals < len(records) or not (
             target.journal or request.format.name == "text"
@@ -112,10 +114,11 @@ def _results(
             "bad_option", f"--export-method must be one of the methods run: {', '.join(names)}."
         )
 
+    run = Run.local(settings)
+
     def predicted(records: Iterable[Protein | Refusal]) -> Generator[Result | Refusal, None, None]:
         yield from run_pipeline(records, options, run)
 
-    run = Run.local(settings)
     if target.journal:
         conditions = options.model_dump(mode="json") | {"methods": names}
         conditions |= {f"version of {n}": v for n, v in versions(methods, settings).items()}

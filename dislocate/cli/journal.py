@@ -13,6 +13,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
+import typer
 from pydantic import TypeAdapter, ValidationError
 
 from dislocate.cli.failures import say
@@ -31,6 +32,7 @@ class Journal:
         self._path = path
         self._conditions = _FORMAT | conditions
         self._resume = resume
+        self._kept = 0
         self._is_ours = False
         """Whether the file is known to belong to this input and these options."""
 
@@ -79,7 +81,9 @@ class Journal:
     ) -> None:
         with self._file:
             empty = self._path.stat().st_size == self._start
-            if self._is_ours and (kind is None or empty):
+            # A run that ends by refusing every record may drop its own results, but no earlier ones.
+            refused = kind is typer.Exit and not self._kept
+            if self._is_ours and (kind is None or empty or refused):
                 self._path.unlink()
             elif self._is_ours:
                 say(f"Results so far are in {self._path}. Add --resume to continue.")
@@ -89,10 +93,10 @@ class Journal:
     ) -> Generator[Result | Refusal, None, None]:
         """The kept results, and then those of the remaining records."""
         # Everything is checked first, so that a mismatch is found before any output is written.
-        kept = self._check(records)
+        self._kept = self._check(records)
         self._is_ours = True
         self._file.seek(self._start)
-        for _ in range(kept):
+        for _ in range(self._kept):
             yield _ANSWER.validate_json(self._file.readline().partition(b"\t")[2])
         self._file.truncate(self._file.tell())
         waiting, ahead = tee(records)

@@ -125,7 +125,8 @@ def test_pymol_draws_the_bonds(result_with, tmp_path, first):
         f"alter all, resv += {first - 1}\n"
         "@bonds.pml\n"
         "model = cmd.get_model('name SG')\n"
-        "print(sorted(tuple(sorted(int(model.atom[i].resi) for i in b.index)) for b in model.bond))\n"
+        "ends = [sorted(int(model.atom[i].resi) for i in b.index) for b in model.bond]\n"
+        "print(sorted(map(tuple, ends)))\n"
     )
     output = run("pymol", ["-cq", "check.pml"], tmp_path)
     assert str(shifted(TOXIN_BONDS, first)) in output.splitlines()
