@@ -3,8 +3,10 @@
 import logging
 import secrets
 import time
+import warnings
 
 from celery import signals
+from celery.exceptions import CPendingDeprecationWarning
 
 from dislocate.errors import DislocateError
 from worker.broker import WORKER_OPTIONS, create_celery, install
@@ -29,6 +31,7 @@ def run_worker(concurrency: int | None = None) -> None:
     batch_slots = concurrency or 1
     settings = settings.model_copy(update={"threads": max(1, settings.threads // batch_slots)})
     configure_logging(settings)
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     celery = create_celery(settings)
     runner = Runner(_await_store(settings), settings, secrets.token_hex(8), batch_slots)
     runner.store.close()

@@ -4,6 +4,7 @@ External programs are handed sequences as files. The owner of a folder holds a l
 the kernel drops when it dies, so a free lock also tells at once that its claims are void.
 """
 
+import errno
 import fcntl
 import os
 import secrets
@@ -12,6 +13,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+DISK_FULL = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 
 
 class Scratch:

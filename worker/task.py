@@ -1,6 +1,5 @@
 """What a worker does when it is woken: claim one chunk, run it, commit it."""
 
-import errno
 import logging
 import time
 from collections.abc import Callable
@@ -15,11 +14,12 @@ from dislocate.result import Fault
 from dislocate.run import NoCache, Run
 from worker.lease import Lease
 from worker.prediction import predict_chunk
-from worker.scratch import Scratch, clear_abandoned
+from worker.scratch import DISK_FULL, Scratch, clear_abandoned
 from worker.settings import WorkerSettings
 from worker.store import Store
 from worker.store.database import StoreError
 from worker.store.queue import Claim
+from worker.store.results import Outcome
 from worker.store.reuse import JobCache
 
 log = logging.getLogger(__name__)
@@ -98,7 +98,7 @@ class Runner:
         try:
             with Lease(self.store.queue, claim, self.settings, self._closing) as lease:
                 outcomes = predict_chunk(claim, self.store.reuse, used, lease, self.settings)
-                committed = self.store.queue.commit(claim, outcomes, cache.added)
+                committed = self._commit(claim, outcomes, cache, lease)
         except Stopped:
             committed = False
         except Exception as error:
@@ -112,6 +112,16 @@ class Runner:
         log.info(
             "chunk done" if committed else "chunk dropped", extra=fields | {"seconds": seconds}
         )
+
+    def _commit(self, claim: Claim, outcomes: list[Outcome], cache: JobCache, lease: Lease) -> bool:
+        """Finished work is not thrown away for a short absence of the store."""
+        deadline = time.monotonic() + self.settings.lease_seconds
+        while True:
+            try:
+                return self.store.queue.commit(claim, outcomes, cache.added)
+            except StoreError:
+                if time.monotonic() > deadline or lease.stop.wait(1):
+                    raise
 
     def _methods(self) -> list[str]:
         return [name for name, method in METHODS.items() if not method.missing(self.settings)]
@@ -132,7 +142,7 @@ class Runner:
 def _fault(error: Exception) -> Fault:
     if isinstance(error, DislocateError):
         return Fault(code=error.code, message=error.message)
-    if isinstance(error, OSError) and error.errno in {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}:
+    if isinstance(error, OSError) and error.errno in DISK_FULL:
         return Fault(code="disk_full", message="The worker's disk is full.")
     if isinstance(error, MemoryError):
         return Fault(code="out_of_memory", message="The worker ran out of memory.")

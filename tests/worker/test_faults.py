@@ -261,7 +261,7 @@ def test_a_full_disk_refuses_new_jobs_and_loses_no_accepted_one(mode, request, l
     assert (refused.status_code, refused.json()["error"]["code"]) == (503, "disk_full")
     assert refused.headers["Retry-After"]
     gate.allow()
-    (processes or [server])[0].expect("store unavailable|chunk dropped")
+    (processes or [server])[0].expect("store unavailable|chunk dropped|attempt failed")
     assert server.status(job)["status"] == "running"
     limit(resource.RLIM_INFINITY)
     assert ids(server.results(job)) == [protein.id for protein in BATCH]

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import Connection, Row, func, insert, select
 
 from dislocate.outputs.wording import connectivity, framework
+from dislocate.protein import Protein
 from dislocate.result import Refusal, Result
 from worker.store.database import Database
 from worker.store.jobs import find_job
@@ -61,12 +62,16 @@ class Results:
 
     def one(self, job_id: str, index: int) -> Result | Refusal | None:
         """None if the job has no such record, or has not come to it yet."""
-        with self._database.reading() as connection:
-            job = find_job(connection, job_id, self._database.now(connection))
-            if not 0 <= index < job.total:
-                return None
-            body = connection.scalar(select(results.c.body).filter_by(job_id=job_id, ordinal=index))
-        return None if body is None else unpack_outcome(body)
+        row = self._row(job_id, index)
+        return unpack_outcome(row.body) if row else None
+
+    def protein(self, job_id: str, index: int) -> Protein | None:
+        """A result's record as the reader gave it, to predict on again."""
+        row = self._row(job_id, index)
+        if not row or not isinstance(result := unpack_outcome(row.body), Result):
+            return None
+        fields = {name: getattr(result, name) for name in Protein.model_fields}
+        return Protein(**fields | {"notes": result.notes[: row.reader_notes]})
 
     def stream(self, job_id: str) -> Iterator[Result | Refusal]:
         """All that are finished, in input order. No connection is held between fetches."""
@@ -109,6 +114,14 @@ class Results:
             bodies = {row.ordinal: row.body for row in rows}
             find_job(connection, job_id, now)
         return SummaryPage(matched, [(index, unpack_outcome(bodies[index])) for index in indices])
+
+    def _row(self, job_id: str, index: int) -> Row[Any] | None:
+        with self._database.reading() as connection:
+            job = find_job(connection, job_id, self._database.now(connection))
+            if not 0 <= index < job.total:
+                return None
+            query = select(results).filter_by(job_id=job_id, ordinal=index)
+            return connection.execute(query).first()
 
 
 def insert_outcomes(

@@ -52,6 +52,7 @@ def test_one_result_by_index(bench, job):
     assert bench.store.results.one(job, 1) == RECORDS[1]
     assert bench.store.results.one(job, 3).sequence == RECORDS[3].sequence
     assert [bench.store.results.one(job, index) for index in (-1, 4, 10**30)] == [None] * 3
+    assert [bench.store.results.protein(job, index) for index in (0, 1)] == [RECORDS[0], None]
     for unknown in "0" * 32, "\0", job.upper() + "A":
         with pytest.raises(UnknownJob):
             bench.store.results.one(unknown, 0)
