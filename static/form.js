@@ -3,7 +3,7 @@
 const form = document.querySelector("#job-form");
 const report = document.querySelector("#check");
 const removeFile = document.querySelector("#remove-file");
-const { sequence, file } = form.elements;
+const { sequence, file, region } = form.elements;
 let timer;
 let pending;
 
@@ -66,19 +66,43 @@ sequence.addEventListener("drop", (event) => {
     return;
   }
   file.files = event.dataTransfer.files;
-  check();
+  file.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-for (const link of form.querySelectorAll("[data-example]")) {
+const examples = [...form.querySelectorAll("[data-example]")].map((link) => [link, JSON.parse(link.dataset.example)]);
+const textFields = [...form.querySelectorAll("input[type=text]")];
+let exampleRegion;
+
+/** After the form was filled in by an example, or by the browser on going back to it. */
+function takeStock() {
+  exampleRegion = examples.find(([, fields]) => fields.sequence === sequence.value)?.[1].region;
+  if (textFields.some((field) => field.value && field.value !== field.defaultValue)) {
+    form.querySelector("details").open = true;
+  }
+}
+
+for (const [link, fields] of examples) {
   link.addEventListener("click", (event) => {
     event.preventDefault();
     form.reset();
-    for (const field of form.querySelectorAll("input[type=text]")) field.value = "";
-    for (const [name, value] of Object.entries(JSON.parse(link.dataset.example))) {
-      form.elements[name].value = value;
-    }
+    for (const field of textFields) field.value = "";
+    for (const [name, value] of Object.entries(fields)) form.elements[name].value = value;
+    takeStock();
     check();
   });
 }
 
-if (sequence.value && !document.querySelector("#fault")) check();
+// An example's region must not be applied to the sequence that is pasted over it.
+for (const source of [sequence, file]) {
+  source.addEventListener("input", () => {
+    if (region.value === exampleRegion) region.value = "";
+    exampleRegion = undefined;
+  });
+}
+
+addEventListener("pageshow", () =>
+  setTimeout(() => {
+    takeStock();
+    if ((sequence.value || file.files.length) && !document.querySelector("#fault")) check();
+  }),
+);

@@ -36,10 +36,10 @@ function light(positions) {
   readout.textContent = one(`svg ${at(positions)} title`)?.textContent ?? "";
 }
 
-/** Scroll the sequence and the tables, but not the page, to what is lit. */
+/** Scroll the diagrams, the sequence and the tables, but not the page, to what is lit. */
 function reveal(origin) {
-  for (const box of all(".scroll, .sequence")) {
-    const lit = box.querySelector(".lit");
+  for (const box of all(".scroll, .sequence, .picture")) {
+    const lit = all(".lit", box).find((part) => part.getClientRects().length);
     if (!lit || box.contains(origin)) continue;
     const offset = lit.getBoundingClientRect().top - box.getBoundingClientRect().top;
     if (offset < 32 || offset > box.clientHeight - 24) box.scrollTop += offset - box.clientHeight / 2;

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
+from app.api.results import ResultQuery, get_result
 from app.dependencies import CurrentService
 from app.pages.protein import protein_page
 from app.pages.rendering import address, page
@@ -51,6 +52,14 @@ async def show_progress(job_id: str, request: Request, service: CurrentService) 
     if job.status not in UNFINISHED:
         return Response(status_code=204)
     return page(request, "progress.html", job=job)
+
+
+@router.get("/download")
+def download(
+    job_id: str, query: Annotated[ResultQuery, Query()], service: CurrentService
+) -> Response:
+    """The API's download, at an address where a refusal is shown as a page."""
+    return get_result(job_id, query.model_copy(update={"download": True}), service)
 
 
 @router.post("/delete")

@@ -7,12 +7,14 @@ from urllib.parse import urlencode
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from app.errors import headers_of, status_of
 from dislocate import __version__
 from dislocate.errors import DislocateError
 from dislocate.methods import METHODS
 from dislocate.outputs import FORMATS, wording
+from dislocate.outputs.diagram import sketch
 from dislocate.resources import resource_folder
 
 _templates = Environment(
@@ -25,6 +27,7 @@ _templates = Environment(
 )
 _templates.globals.update(wording=wording, METHODS=METHODS, FORMATS=FORMATS, version=__version__)
 _templates.filters.update(percent=wording.percent, counted=wording.counted, grouped="{:,}".format)
+_templates.filters["sketch"] = lambda prediction: Markup(sketch(prediction))
 
 
 def address(request: Request, path: str, **query: str | int | None) -> str:

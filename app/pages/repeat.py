@@ -40,7 +40,8 @@ def repeat_calls(request: Request, options: Options, sequence: str | None = None
         command = f"dislocate predict {FILE} {flags}"
     curl = (
         f"id=$(curl -s {post} | cut -d '\"' -f 4)\n"
-        f'curl -s {shlex.quote(jobs)}/"$id?wait=60"\n'
+        f'while curl -s {shlex.quote(jobs)}/"$id?wait=60" |\n'
+        """  grep -qE '"status":"(queued|running)"'; do :; done\n"""
         f'curl -s {shlex.quote(jobs)}/"$id/result"'
     )
     return {"curl": curl, "Python": python, "Command line": command}

@@ -37,7 +37,7 @@ class ResultView:
     def __post_init__(self) -> None:
         if self.pattern > len(self.lead.alternatives):
             count = wording.counted(len(self.lead.alternatives), "alternative")
-            raise InputError("unknown_record", f"This result has {count} to its best pattern.")
+            raise InputError("bad_option", f"This result has {count} to its best pattern.")
 
     @property
     def lead(self) -> Prediction:
@@ -150,7 +150,7 @@ class ResultView:
         """The wide and the narrow diagram of another method, or of the pattern on show."""
         if prediction:
             return self._pictures(self.result, prediction, prediction.bonds)
-        return self._pictures(self.result, self.lead, self.shown.bonds, legend=True)
+        return self._pictures(self.result, self.lead, self.shown.bonds, leading=True)
 
     def annotated_pictures(self) -> list[Markup]:
         cysteines = [Cysteine(position=position, bonded=False) for position in self.numerals]
@@ -167,9 +167,10 @@ class ResultView:
         result: Result,
         prediction: Prediction,
         bonds: Sequence[Bond],
-        legend: bool = False,
+        leading: bool = False,
         caption: str | None = None,
     ) -> list[Markup]:
+        """The leading picture has the legend; the others mark where they depart from it."""
         return [
             Markup(
                 diagram(
@@ -179,7 +180,8 @@ class ResultView:
                     width=width,
                     letters=self.letters or None,
                     standalone=False,
-                    legend=legend,
+                    legend=leading,
+                    disputed=() if leading else ends(bonds) - ends(self.shown.bonds),
                     caption=caption,
                 )
             )

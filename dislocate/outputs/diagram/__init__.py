@@ -2,5 +2,6 @@
 
 from dislocate.outputs.diagram.connectivity import diagram
 from dislocate.outputs.diagram.pair_map import pair_map
+from dislocate.outputs.diagram.sketch import sketch
 
-__all__ = ["diagram", "pair_map"]
+__all__ = ["diagram", "pair_map", "sketch"]

@@ -1,6 +1,6 @@
 """The connectivity diagram: bonds as bridges over the sequence, in wrapped rows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from textwrap import shorten
@@ -38,12 +38,14 @@ def diagram(
     letters: bool | None = None,
     standalone: bool = True,
     legend: bool = True,
+    disputed: Collection[tuple[int, int]] = (),
     caption: str | None = None,
 ) -> str:
     """Draw `bonds`, by default the best pattern of the first prediction, over the result's region.
 
     `letters` writes out every residue, which by default happens when they fit one row. A
     `standalone` picture has a background and a heading; `caption` says where its bonds come from.
+    `disputed` names the bonds to set apart, such as those that another method lacks.
     """
     prediction = prediction or result.predictions[0]
     bonds = prediction.bonds if bonds is None else bonds
@@ -72,6 +74,7 @@ def diagram(
         result,
         _states(result, prediction, bonds),
         set(result.known.require),
+        set(disputed),
         letters,
         wrapped=len(rows) > 1,
         crowded=len(bonds) > CROWD,
@@ -118,6 +121,7 @@ class _Painter:
     result: Result
     states: dict[int, State]
     fixed: set[tuple[int, int]]
+    disputed: set[tuple[int, int]]
     letters: bool
     wrapped: bool
     crowded: bool
@@ -125,6 +129,8 @@ class _Painter:
     def strength(self, bond: Bond) -> Strength:
         if (bond.a, bond.b) in self.fixed:
             return "fixed"
+        if (bond.a, bond.b) in self.disputed:
+            return "disputed"
         if bond.probability is None:
             return "unrated"
         return "doubtful" if wording.level(bond.probability) == "low" else "likely"

@@ -7,12 +7,13 @@ from dislocate.outputs import wording
 from dislocate.outputs.diagram import svg
 
 State = Literal["bonded", "unpaired", "metal", "interchain"]
-Strength = Literal["likely", "doubtful", "unrated", "fixed"]
+Strength = Literal["likely", "doubtful", "unrated", "disputed", "fixed"]
 
 LEGEND: dict[State | Strength, str] = {
     "likely": "bond (thicker: more probable)",
     "doubtful": f"bond under {wording.percent(wording.MEDIUM)}",
     "unrated": "bond",
+    "disputed": "bond that differs",
     "fixed": "bond fixed in advance",
     "bonded": "bonded cysteine",
     "unpaired": wording.NO_BOND,
@@ -23,6 +24,7 @@ STRENGTH_COLOURS = {
     "likely": svg.BOND,
     "doubtful": svg.DOUBT,
     "unrated": svg.BOND,
+    "disputed": svg.DOUBT,
     "fixed": svg.FIXED,
 }
 
@@ -70,13 +72,12 @@ def draw_legend(
         needed = 28 + 5.9 * len(used[kind])
         if x > left and x + needed > left + width:
             x, y = left, y + 19
+        entry = svg.add(root, "g", f"key {kind}")
         match kind:
-            case "likely" | "doubtful" | "unrated" | "fixed":
-                entry = svg.add(root, "g", f"key {kind}")
+            case "likely" | "doubtful" | "unrated" | "disputed" | "fixed":
                 draw_line(entry, svg.path("M", x, y, "h", 21), kind, None)
                 indent = 27
             case _:
-                entry = svg.add(root, "g", f"key {kind}")
                 draw_mark(entry, x + 6, y, 5.5, kind)
                 indent = 18
         svg.add(entry, "text", "quiet", used[kind], x=x + indent, y=y + 4, fill=svg.MUTED)
