@@ -54,6 +54,10 @@ unpack() {
         "$root/usr/lib/ncbi-blast+" "$root/usr/lib"; do
         if [ -d "$folder" ]; then libraries="$libraries:$folder"; fi
     done
+    # Chromium cannot lay out text on a system without fonts.
+    echo '<fontconfig><include ignore_missing="yes">/etc/fonts/fonts.conf</include>
+<dir prefix="relative">usr/share/fonts</dir><cachedir prefix="xdg">fontconfig</cachedir>
+</fontconfig>' >"$root/fonts.conf"
     for program in "$root"/usr/bin/* "$root"/usr/lib/postgresql/*/bin/*; do
         name="${program##*/}" options=
         # Debian's launchers and defaults name absolute paths, so go around them.
@@ -69,12 +73,13 @@ unpack() {
             fi
             ;;
         chromium) program="$root/usr/lib/chromium/chromium" ;;
-        disulfinder) options="--pkgdatadir $(quoted "$root/usr/share/disulfinder")" ;;
+        disulfinder) options="-k $(quoted "$root/usr/share/disulfinder")" ;;
         *) continue ;;
         esac
         cat >"$work/bin/$name" <<LAUNCHER
 #!/bin/sh
 export UNPACKED=$(quoted "$root") LD_LIBRARY_PATH=$(quoted "${libraries#:}")
+export FONTCONFIG_FILE="\$UNPACKED/fonts.conf"
 exec $(quoted "$program") $options "\$@"
 LAUNCHER
     done

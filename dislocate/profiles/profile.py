@@ -67,7 +67,7 @@ def windows(rows: NDArray[Any], offsets: Sequence[int], width: int) -> NDArray[n
     """The `width` rows centred on each offset, zero past the ends: (offsets, width × columns)."""
     padded = np.pad(rows.astype(np.float32), ((width // 2, width // 2), (0, 0)))
     indices = np.asarray(offsets, dtype=np.intp)[:, None] + np.arange(width)
-    return padded[indices].reshape(len(offsets), width * rows.shape[1])
+    return np.reshape(padded[indices], (len(offsets), width * rows.shape[1]))
 
 
 def _codes(sequence: str) -> NDArray[np.uint8]:

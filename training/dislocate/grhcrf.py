@@ -34,7 +34,7 @@ class Likelihood:
 
     @property
     def size(self) -> int:
-        return self.grammar.moves.size + self.features.shape[1] * len(self.grammar.labels)
+        return self.grammar.moves.size + len(self.features.T) * len(self.grammar.labels)
 
     def model(self, parameters: Floats) -> Grhcrf:
         moves, weights = np.split(parameters, [self.grammar.moves.size])

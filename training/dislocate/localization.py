@@ -43,7 +43,7 @@ def fit_trees(records: Sequence[Record], profiles: Mapping[str, Profile]) -> dic
 
 def _fit_node(name: str, features: Floats, sides: NDArray[np.int_]) -> Node:
     gammas, cost = NODES[name]
-    scales = np.sqrt(np.repeat(np.float32(gammas), PER_STRETCH))
+    scales = np.sqrt(np.repeat(np.array(gammas, np.float32), PER_STRETCH))
     fitted = SVC(kernel="precomputed", C=cost, class_weight="balanced")
     fitted.fit(rbf(features * scales, features * scales), sides)
     vectors = features[fitted.support_][:, scales > 0].astype(np.float16)

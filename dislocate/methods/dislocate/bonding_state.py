@@ -30,7 +30,7 @@ def cysteine_features(profile: Profile, compartment: Compartment | None) -> Floa
     offsets = Query(profile.sequence).offsets
     whole = [1.0] + ([compartment == each for each in get_args(Compartment)] if compartment else [])
     local = windows(profile.scores, offsets, WINDOW) / 10
-    return np.hstack([local, np.tile(np.float32(whole), (len(offsets), 1))])
+    return np.hstack([local, np.tile(np.array(whole, np.float32), (len(offsets), 1))])
 
 
 @dataclass(frozen=True)

@@ -58,9 +58,14 @@ Tree = Mapping[str, Node]
 """By the names in `SPLITS`. Only a plant's has the last."""
 
 
-def classify(tree: Tree, features: Floats) -> Compartment:
+def classify(tree: Tree | None, profile: Profile) -> Compartment | None:
+    """None without a tree, as for kingdom `other`."""
+    if tree is None:
+        return None
+    features = compositions(profile)[None]
+
     def positive(name: str) -> bool:
-        return name in tree and bool(tree[name].margins(features[None])[0] > 0)
+        return name in tree and bool(tree[name].margins(features)[0] > 0)
 
     if positive("secretory"):
         return "secretory"

@@ -13,7 +13,7 @@ from dislocate.errors import UnavailableError
 from dislocate.methods.call import Evidence
 from dislocate.methods.dislocate.bonding_state import AUTOMATON, BondingState, StateModel
 from dislocate.methods.dislocate.grhcrf import Grhcrf
-from dislocate.methods.dislocate.localization import Node, Tree, classify, compositions
+from dislocate.methods.dislocate.localization import Node, Tree, classify
 from dislocate.methods.dislocate.svr import Kernel, Pairs, Scales, Svr
 from dislocate.options import Compartment, Kingdom
 from dislocate.profiles.profile import Profile
@@ -32,9 +32,7 @@ class Model:
     svr: Svr
 
     def localize(self, profile: Profile, kingdom: Kingdom | None) -> Compartment | None:
-        if kingdom not in self.trees:
-            return None
-        return classify(self.trees[kingdom], compositions(profile))
+        return classify(self.trees.get(str(kingdom)), profile)
 
     def bonding_state(self, evidence: Evidence, constraints: Constraints) -> BondingState:
         model = self.localized if evidence.compartment else self.unlocalized

@@ -28,10 +28,10 @@ _RESIDUE_MASSES = np.array(
 class Scales:
     """What each group of features is multiplied by. The paper leaves this open."""
 
-    window: float = 0.25
-    order: float = 1.0
-    separation: float = 1.0
-    size: float = 1.0
+    window: float = 0.3
+    order: float = 12.0
+    separation: float = 4.0
+    size: float = 5.0
     composition: float = 1.0
     gamma: float = 0.0625
 
