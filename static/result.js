@@ -96,7 +96,7 @@ async function switchTo(link) {
   history.replaceState(null, "", link.href);
   pinned = shown = null;
   enable();
-  document.getElementById(link.id).focus({ preventScroll: true });
+  document.getElementById(link.id)?.focus({ preventScroll: true });
 }
 
 // Residues selected in the sequence become a region to predict on.

@@ -13,8 +13,7 @@ from app.pages.repeat import repeat_calls
 from app.pages.view import ResultView
 from app.service import Service
 from app.submission import submit
-from dislocate.errors import DislocateError, InputError
-from dislocate.protein import Protein
+from dislocate.errors import DislocateError
 from dislocate.result import Refusal, Result
 from worker.store.jobs import JobStatus
 
@@ -40,16 +39,15 @@ async def predict_again(
 ) -> Response:
     """Takes every option, or one `change` to the job's own. The old job stays as it is."""
     job = await run_in_threadpool(service.store.jobs.status, job_id)
-    result = await run_in_threadpool(_record, service, job, number)
-    if isinstance(result, Refusal):
-        raise InputError(result.error.code, result.error.message)
+    protein = await run_in_threadpool(service.store.results.protein, job_id, number - 1)
+    if not protein:
+        raise DislocateError("unknown_record", f"Sequence {number:,} has no result to start from.")
     async with request.form() as form:
         change, typed = text_in(form, "change"), typed_in(form)
     if change:
         typed = typed_as(changed(job.options, change))
     try:
-        proteins = [_protein(result)]
-        new_id = await run_in_threadpool(submit, service, proteins, options_of(typed), client)
+        new_id = await run_in_threadpool(submit, service, [protein], options_of(typed), client)
     except DislocateError as error:
         return await run_in_threadpool(
             protein_page, request, service, job, number, typed=typed, error=error
@@ -93,14 +91,3 @@ def _record(service: Service, job: JobStatus, number: int) -> Result | Refusal:
     if 1 <= number <= job.total:
         raise DislocateError("not_finished", f"Sequence {number:,} has not been predicted yet.")
     raise DislocateError("unknown_record", f"The job's sequences run from 1 to {job.total:,}.")
-
-
-def _protein(result: Result) -> Protein:
-    """The input again. The notes on how it was read stay with the first job."""
-    return Protein(
-        id=result.id,
-        description=result.description,
-        sequence=result.sequence,
-        annotation=result.annotation,
-        notes=[note for note in result.notes if not note.startswith("No homologue")],
-    )

@@ -85,14 +85,19 @@ class ResultView:
         """The methods that have no place of their own on the page."""
         return [each for each in self.result.predictions[1:] if each.method != "dislocate"]
 
+    @property
+    def secretory(self) -> bool:
+        place = self.result.localization
+        return place is not None and place.compartment == "secretory"
+
     @cached_property
     def maybe_interchain(self) -> list[Cysteine]:
         """Unpaired cysteines that nothing explains, in a protein that is probably secreted.
 
-        Without a localization, having other bonds is the sign of an oxidizing compartment.
+        Other bonds are a sign of that too: a mature chain lacks the signal that localizes it.
         """
         place = self.result.localization
-        if not (place.compartment == "secretory" if place else self.shown.bonds):
+        if not (self.secretory or (self.shown.bonds and not (place and place.supplied))):
             return []
         known = {*self.result.known.unbonded, *self.interchain}
         return [

@@ -84,7 +84,8 @@ def test_low_confidence_looks_different(stage, page):
     [
         ({}, [34]),
         ({"localization": None}, [34]),
-        ({"localization": Localization(compartment="cytoplasm")}, []),
+        ({"localization": Localization(compartment="cytoplasm")}, [34]),
+        ({"localization": Localization(compartment="cytoplasm", supplied=True)}, []),
         ({"known": Known(interchain=[34])}, []),
         ({"known": Known(unbonded=[34])}, []),
     ],
