@@ -60,12 +60,9 @@ def dataset(
 
 def profiles(data: Data) -> None:
     """Compute and cache the profiles that `dislocate` and `nearest` train on. Resumable."""
-    from training.data import load
-    from training.dislocate.samples import localization_sample
-    from training.profiles import profiles_of
-
-    chains = [e for e in load(data, "chains") if e.bonds or (e.eukaryotic and e.fold is not None)]
-    found = profiles_of([*chains, *localization_sample(load(data, "localization"))], _run())
+    chains = _step("training.nearest.fitting:usable_chains")(data)
+    samples = _step("training.dislocate.samples:Samples.load")(data)
+    found = _step("training.profiles:profiles_of")([*samples.records, *chains], _run())
     say(f"{len(found):,} profiles")
 
 
