@@ -26,7 +26,8 @@ SAFETY_HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_QUIET_ROUTES = {"/healthz", "/readyz", "/metrics"}
+_MAX_ESCAPES = 500_000
+"""Of a URL-encoded form, whose decoding takes some 250 bytes of memory for each."""
 
 
 class Envelope:
@@ -72,7 +73,7 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     metrics = scope["app"].state.service.metrics
     metrics.requests.labels(method, route, status).inc()
     metrics.request_seconds.labels(method, route).observe(seconds)
-    routine = status < 400 and (method == "GET" or route in _QUIET_ROUTES)
+    routine = status < 400 and method == "GET"
     fields = {"method": method, "route": route, "status": status, "seconds": round(seconds, 3)}
     log.log(logging.DEBUG if routine else logging.INFO, "request", extra=fields)
 
@@ -92,11 +93,13 @@ class BodyLimits:
         if scope["type"] != "http" or scope["method"] != "POST":
             return await self._app(scope, receive, send)
         limit = self._settings.max_body_bytes
-        declared = int(Headers(scope=scope).get("content-length", 0))
-        received = held = 0
+        headers = Headers(scope=scope)
+        declared = int(headers.get("content-length", 0))
+        encoded = "urlencoded" in headers.get("content-type", "").lower()
+        received = held = escapes = 0
 
         async def receive_within_limits() -> Message:
-            nonlocal received, held
+            nonlocal received, held, escapes
             if declared > limit:
                 raise self._too_large()
             try:
@@ -104,7 +107,15 @@ class BodyLimits:
                     message = await receive()
             except TimeoutError:
                 raise InputError("upload_timeout", "The upload stopped before its end.") from None
-            size = len(message.get("body", b""))
+            body = message.get("body", b"")
+            size = len(body)
+            if (
+                encoded
+                and (escapes := escapes + body.count(b"%") + body.count(b"&")) > _MAX_ESCAPES
+            ):
+                raise InputError(
+                    "too_large", "This is too much for a URL-encoded form: send a file."
+                )
             received += size
             if received > limit:
                 raise self._too_large()

@@ -1,5 +1,6 @@
 """`dislocate serve`."""
 
+import signal
 import socket
 from contextlib import suppress
 
@@ -30,6 +31,8 @@ def serve(host: str = "127.0.0.1", port: int = 8000) -> None:
         )
         name = f"[{host}]" if ":" in host else host
         address = f"http://{name}:{listener.getsockname()[1]}{settings.root_path}/"
+        # uvicorn raises the signal again once it has shut down; either then ends with status 0.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             _Server(config, app.state.service, address).run([listener])
 
@@ -63,3 +66,6 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._service.waiting.close()
         await super().shutdown(sockets)
+        if self.force_exit:
+            # A second Ctrl-C skips the lifespan's end, and Python would wait for running chunks.
+            await self.lifespan.shutdown()

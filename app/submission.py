@@ -16,6 +16,8 @@ from worker.chunks import split
 
 log = logging.getLogger(__name__)
 
+_BYTES_PER_RESIDUE = 16
+"""A generous estimate of what results take in the store."""
 _CONSTRAINT_CHECKS = 5_000_000
 """Records times constraints that are tried here; the worker refuses any further records."""
 
@@ -33,7 +35,9 @@ def submit(
     residues = sum(part.residues for part in parts)
     small = residues <= settings.small_job_residues
     with service.admitting:
-        check_room(service.store.jobs.backlog(client, small), small, settings)
+        backlog = service.store.jobs.backlog(client, small)
+        check_room(backlog, small, settings)
+        service.store.database.check_space((backlog.residues + residues) * _BYTES_PER_RESIDUE)
         job_id = service.store.jobs.add(parts, options, client, small)
     service.dispatcher.nudge()
     service.metrics.submitted.inc()

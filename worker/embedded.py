@@ -31,7 +31,8 @@ class EmbeddedWorker:
         self._controller = WorkController(
             app=celery,
             pool_cls=_Threads,
-            concurrency=2,
+            # The store allows two chunks at once. The rest stand in for threads that hang.
+            concurrency=8,
             ready_callback=lambda consumer: self._ready.set(),
             **WORKER_OPTIONS,
         )

@@ -35,10 +35,11 @@ def health(service: CurrentService) -> Health:
 
 @router.get("/readyz", responses={503: {"model": Readiness, "description": "Not ready."}})
 def readiness(service: CurrentService, response: Response) -> Readiness:
-    """200 when a job would also be run: a worker is connected, and has the models it needs."""
+    """200 when a job would also be run: there is room, and a worker with the models."""
     try:
         workers = [worker for worker in service.store.roster.workers() if worker.alive]
         causes = service.methods()
+        service.store.database.check_space(0)
     except StoreError as error:
         response.status_code = 503
         return Readiness(ready=False, workers=0, methods=[], problems=[error.message])

@@ -67,6 +67,13 @@ def test_size_is_limited_however_the_bytes_arrive(post):
     assert refusal(post(content=gzip.compress(b"A" * 100 * LIMIT, 1))) == (413, "too_large")
 
 
+def test_bodies_that_swell_when_parsed_are_refused(live_server):
+    form = {"content-type": "application/x-www-form-urlencoded"}
+    escapes = live_server.http.post(JOBS, content=b"sequence=" + b"%41" * 10**6, headers=form)
+    brackets = live_server.http.post(JOBS, json={"sequence": "ACDC", "require": [[]] * 10**6})
+    assert refusal(escapes) == refusal(brackets) == (413, "too_large")
+
+
 def test_a_declared_size_is_refused_before_the_body_is_sent(server):
     with begin_upload(server, 10**12, 0) as connection:
         assert connection.recv(12) == b"HTTP/1.1 413"

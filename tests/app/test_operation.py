@@ -1,5 +1,6 @@
 import re
 import socket
+from types import SimpleNamespace
 
 import pytest
 from fastapi.testclient import TestClient
@@ -28,6 +29,20 @@ def test_readiness_names_missing_models(tmp_path, profile_database):
         assert problem.startswith("Method esm is unavailable")
         methods = {method["name"]: method for method in client.get("/api/v1/methods").json()}
         assert (methods["dislocate"]["default"], methods["esm"]["available"]) == (True, False)
+
+
+def test_a_job_whose_results_would_fill_the_disk_is_refused(
+    tmp_path, profile_database, monkeypatch
+):
+    disk = SimpleNamespace(total=10_000_000, free=1_100_000)
+    monkeypatch.setattr("shutil.disk_usage", lambda path: disk)
+    with client_of(data_dir=tmp_path) as client:
+        refused = client.post("/api/v1/jobs", content=LYSOZYME * 100)
+        assert (refused.status_code, refused.json()["error"]["code"]) == (503, "disk_full")
+        assert client.post("/api/v1/jobs", content=LYSOZYME).status_code == 202
+        assert client.get("/readyz").status_code == 200
+        disk.free = 900_000
+        assert "too full" in client.get("/readyz").json()["problems"][0]
 
 
 def test_metrics_count_jobs_and_hold_no_id(live_server):

@@ -37,7 +37,7 @@ def test_reuse_is_by_client_options_and_models_and_goes_with_the_job(launcher, t
     assert server.status(jobs[-1], wait=120)["error"]["code"] == "tool_failed"
     log = server.output()
 
-    assert server.stop() in {0, -15}
+    assert server.stop() == 0
     (models / "dislocate" / "retrained.json").write_text("{}")
     server.start()
     jobs.append(server.submit(TEXT))

@@ -1,9 +1,11 @@
 """Connections and transactions: all that differs between SQLite and PostgreSQL."""
 
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -17,6 +19,7 @@ from worker.settings import WorkerSettings
 _WRITER_LOCK = 0x64_69_73_6C
 """The key of PostgreSQL's advisory lock."""
 _PATIENCE_SECONDS = 60
+_RESERVE_BYTES = 64 * 1024 * 1024
 
 
 class StoreError(DislocateError):
@@ -60,6 +63,13 @@ class Database:
             return time.time()
         clock = text("SELECT extract(epoch FROM clock_timestamp())")
         return float(connection.execute(clock).scalar_one())
+
+    def check_space(self, needed: int) -> None:
+        """Keep SQLite from filling its disk, since even erasing a job needs room for the log."""
+        if self.is_sqlite:
+            disk = shutil.disk_usage(Path(self._engine.url.database or "").parent)
+            if disk.free < needed + min(_RESERVE_BYTES, disk.total // 10):
+                raise StoreError("disk_full", "The job store's disk is too full for another job.")
 
     def used_bytes(self) -> int:
         """Of SQLite's file."""
