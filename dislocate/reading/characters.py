@@ -6,6 +6,7 @@ import unicodedata
 INVISIBLE = "\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\x1a"
 """The inside of a character class."""
 
+_ORDINARY = re.compile(r"[\t\n -~]*+")
 _REPLACEMENTS = (
     (re.compile(f"[{INVISIBLE}]+"), ""),
     (re.compile(r"[^\S\n\t ]"), " "),
@@ -19,6 +20,8 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 
 def plain_characters(text: str) -> str:
     """Keeps every line end, so that line numbers stay right."""
+    if _ORDINARY.fullmatch(text):
+        return text
     for pattern, replacement in _REPLACEMENTS:
         text = pattern.sub(replacement, text)
     return _COMPATIBLE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)

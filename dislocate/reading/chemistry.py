@@ -17,7 +17,10 @@ _SAMPLE = 400
 _AMINO_END = re.compile(r"\s*+((?:H2N|\+?H3N\+?|NH2|NH3\+?|Ac|(?i:acetyl))|(H|AC|ac|h)) ?-(?!-)")
 _CARBOXYL_END = re.compile(r"(?i)(?:(?<!-)- ?(?:OH|COOH|COO-?|CO2H|(?:CO)?NH2|amide)|\(NH2\))\.?\Z")
 _TAG = re.compile("GST|E?[GYR]FP|TEV|HIS|FLAG|MYC|TRX|FC|FAM|FITC|TAMRA|PEG|AHX|AMC|AFC|MCA|PNA")
-_PREFIXED = re.compile(r"\A\s*+(?:p(?=[EQ])|Ac|Pyr|cyclo|f(?=M))|p(?=[STY])|(?<=[A-Z])a\s*+\Z")
+_MARK = re.compile(
+    r"\A\s*+(?:p(?=[EQ])|Ac(?![a-z])|cyclo|f(?=M))|p(?=[STY])|(?<=[A-Z])a\s*+\Z|"
+    + "|".join([*map(str.title, _CODES), "Abu|Acm|Aib|Dab|Gla|Hyp|Nle|Orn|Pyr"])
+)
 
 
 def without_end_groups(entry: Entry, notes: list[str]) -> Entry:
@@ -47,9 +50,16 @@ def without_end_groups(entry: Entry, notes: list[str]) -> Entry:
 
 def _is_three_letter(text: str) -> bool:
     """Whether the text starts mostly in codes. In a real protein they cover a few percent."""
-    letters = "".join(_RUN.findall(text.lstrip()[:_SAMPLE]))[:45].upper()
+    runs = _RUN.findall(text.lstrip()[:_SAMPLE])
+    letters = "".join(runs)[:45].upper()
     codes = len(_CODE.findall(letters))
-    return 3 * codes == len(letters) > 3 or (codes >= 3 and 3 * codes >= 0.6 * len(letters))
+    in_threes = len(runs) >= 3 and len(runs[0]) == len(runs[1]) == len(runs[2]) == 3
+    enough = (
+        codes >= 2 and 9 * codes >= len(letters)
+        if in_threes
+        else codes >= 3 and 5 * codes >= len(letters)
+    )
+    return enough or 3 * codes == len(letters) > 3
 
 
 def from_three_letters(entry: Entry) -> str | None:
@@ -105,15 +115,19 @@ def check_affixes(entry: Entry) -> None:
             )
 
 
-def check_prefixes(entry: Entry) -> None:
-    """Refuse `pE`, `pS`, `Ac` or a final `a`, where these are the only small letters."""
-    body = entry.body
-    if body.isupper() or not (match := _PREFIXED.search(body)):
+def check_marks(entry: Entry) -> None:
+    """Refuse a final `OH`, and `pE`, `Hyp` or a final `a` with the only small letters."""
+    body = entry.body.rstrip()
+    if body[-2:].upper() == "OH" and "O" not in body[:-3].upper():
+        raise entry.refusal(
+            "modified_residue", len(body) - 1, "the final 'OH' looks like an end group. Remove it."
+        )
+    if body.isupper() or not (match := _MARK.search(body)):
         return
-    if _PREFIXED.sub("", body).isupper():
+    if _MARK.sub("", body).isupper():
         raise entry.refusal(
             "modified_residue",
             match.end() - len(match[0].lstrip()),
-            f"'{match[0].strip()}' among capitals may mark a modification, such as pE, pS or an "
-            "amide. Remove it, or write it in capitals if it is a residue.",
+            f"'{match[0].strip()}' among capitals may be a modification or a three-letter "
+            "code. Write one capital for each residue, and nothing else.",
         )

@@ -2,22 +2,22 @@
 
 import re
 from itertools import pairwise
-from operator import eq
 
 from dislocate.errors import InputError
 from dislocate.reading.entries import Entry
-from dislocate.reading.words import WIDEST_WRAP, table_error
+from dislocate.reading.words import NARROWEST_WRAP, WIDEST_WRAP, table_error, word_error
 
 _RESIDUE = "[AC-IK-NP-Y]"
 _HEADER_TAIL = re.compile(rf"(?:{_RESIDUE}{{10}} ){{2,}}{_RESIDUE}{{1,10}}|{_RESIDUE}{{20,}}")
 _HEADER_WINDOW = 400
 _GLUED = re.compile(r"(?<=[A-Za-z])[0-9]++|(?<=[A-Za-z]-)[0-9]++|(?<![0-9])[0-9]++(?=[A-Za-z])")
 _LEADING = re.compile(r"\n[ \t]*+([0-9]++)[.\t ]++(?=[A-Za-z-])")
+_LABELLED = re.compile(r"\n[ \t]*+([A-Za-z]{1,4}|[A-Za-z]{6,9})[ \t]++[0-9]++[^A-Za-z]*+[A-Za-z]")
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n\s*+")
 _LINE = re.compile(r"\n[^A-Za-z\n]*+[A-Za-z].*")
 _LETTER = re.compile("[A-Za-z]")
 _NOT_COLUMN = re.compile(r"[^A-Za-z-]+")
 _BETWEEN_TABS = re.compile(r"[A-Za-z*] *+\t[\t \d.]*+[A-Za-z]")
-_NARROWEST_WRAP = 40
 _USUAL_WIDTHS = (64, 72, 76, 78, 79)
 
 
@@ -31,10 +31,14 @@ def check_header(entry: Entry, letters: str) -> None:
     else:
         tail = tail.upper() if entry.body.islower() else tail
         run = next((m[0] for m in _HEADER_TAIL.finditer(tail) if m.end() == len(tail)), "")
+        labelled = tail.removesuffix(run).endswith(("=", ":"))
         run = run.replace(" ", "")
+        enzyme = run.endswith("ASE") and len(run) < NARROWEST_WRAP
         # Peptides are often named by their own sequence, or by that of a relative.
         named = run[:10] in letters or run[-10:] in letters
-        swallowed = len(set(run)) >= 8 and len(run) < _HEADER_WINDOW and not named
+        swallowed = (
+            len(set(run)) >= 8 and len(run) < _HEADER_WINDOW and not (named or labelled or enzyme)
+        )
     if swallowed:
         raise entry.refusal(
             "sequence_in_header",
@@ -67,6 +71,8 @@ def check_numbers(entry: Entry) -> None:
                 "accession or a formula. Give the sequence itself, with any name on a line above "
                 "it that starts with '>'.",
             )
+    if label := _LABELLED.search(body):
+        raise word_error(entry, label.start(1), label[1])
     _check_leading_numbers(entry)
 
 
@@ -99,8 +105,25 @@ def check_columns(entry: Entry) -> None:
         return
     if tab:
         raise table_error(entry, tab.start())
-    if all(cell.count("C") >= 2 and len(cell) < _NARROWEST_WRAP for cell in cells):
+    if _are_peptides(cells) or _start_with_methionine(cells) or _are_alike(cells):
         raise _several_error(entry, len(entry.body.rstrip()) - 1)
+
+
+def check_record_lines(entry: Entry) -> None:
+    """Refuse a second sequence that has lost its header, or a line of labels for the first."""
+    body = entry.body.strip()
+    for paragraph in _BLANK_LINE.split(body)[:-1]:
+        *full, last = map(len, paragraph.split("\n"))
+        if len(set(full)) == 1 and last < full[0] >= NARROWEST_WRAP and full[0] % 10 == 0:
+            raise _several_error(entry, entry.body.find(paragraph) + len(paragraph) + 1)
+    if body.count("\n") == 1:
+        first, second = body.split("\n")
+        if len(first) == len(second) > 20 and 2 * len(set(second)) <= 10 < len(set(first)):
+            raise entry.refusal(
+                "not_residues",
+                entry.body.rfind(second),
+                "this looks like a label for each residue, such as secondary structure. Remove it.",
+            )
 
 
 def check_single_sequence(entry: Entry) -> list[str]:
@@ -112,14 +135,13 @@ def check_single_sequence(entry: Entry) -> list[str]:
     *full, last = map(len, lines)
     width = max(full)
     even = min(full) == width >= last
-    peptides = all(line.count("C") >= 2 for line in lines)
-    alike = sum(map(eq, lines[0], lines[1])) >= 0.6 * len(lines[0])
-    if peptides and alike and len(set(lines[0])) > 4:
+    peptides = _are_peptides(lines)
+    if _are_alike(lines):
         several = True
     elif even:
         chosen = width % 5 == 0 or width in _USUAL_WIDTHS
         if len(full) > 1:
-            several = peptides and width < _NARROWEST_WRAP and not chosen
+            several = peptides and width < NARROWEST_WRAP and not chosen
         else:
             several = (width > WIDEST_WRAP or not chosen) and (peptides or last >= 30)
     else:
@@ -130,18 +152,37 @@ def check_single_sequence(entry: Entry) -> list[str]:
 
 
 def _ragged_list(lines: list[str], peptides: bool, between: str) -> bool:
-    *full, last = lengths = [len(line) for line in lines]
-    width = max(lengths)
-    if min(lengths) >= 20 and all(line.startswith("M") for line in lines):
+    lengths = [len(line) for line in lines]
+    full, width = lengths[:-1], max(lengths)
+    if _start_with_methionine(lines):
         return True
     # Text in a proportional font wraps at nearly, but not exactly, the same length.
     nearly_even = min(full) >= 0.8 * width and len(full) > 1
-    if nearly_even and _NARROWEST_WRAP <= width <= WIDEST_WRAP:
+    if nearly_even and NARROWEST_WRAP <= width <= WIDEST_WRAP:
         return False
     restarts = full.count(width) >= 2 and any(a < width == b for a, b in pairwise(full[1:]))
     paragraphs = re.search(r"\n[^A-Za-z0-9\n]*+\n", between) is not None
-    unwrapped = width > WIDEST_WRAP and min(*full, last) >= 20
+    unwrapped = width > WIDEST_WRAP and min(lengths) >= 20 and any(n % 10 for n in full)
     return peptides or restarts or paragraphs or unwrapped
+
+
+def _are_peptides(parts: list[str]) -> bool:
+    """Whether each part could be a small disulfide-rich protein by itself."""
+    return all(
+        part.count("C") >= max(2, len(part) / 12 if len(part) > NARROWEST_WRAP else 0)
+        for part in parts
+    )
+
+
+def _start_with_methionine(parts: list[str]) -> bool:
+    return all(part.startswith("M") and len(part) >= 20 for part in parts)
+
+
+def _are_alike(parts: list[str]) -> bool:
+    """Whether the first two are variants of one sequence, and not stretches of a simple repeat."""
+    first, second = parts[:2]
+    same = sum(a == b != "-" for a, b in zip(first, second, strict=False))
+    return same >= 0.6 * len(first) and first.count("C") >= 2 and len(set(first)) > 4
 
 
 def _several_error(entry: Entry, offset: int) -> InputError:
@@ -149,5 +190,5 @@ def _several_error(entry: Entry, offset: int) -> InputError:
         "several_sequences",
         offset,
         "this looks like several sequences, not one that is wrapped. Put a line with '>' and a "
-        "name above each sequence, or above the first line alone if they are one.",
+        "name above each sequence. If they are one, give it one header and no empty lines.",
     )

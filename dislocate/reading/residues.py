@@ -11,6 +11,7 @@ from dislocate.reading.entries import Entry
 
 _NOT_LETTERS = bytes(code for code in range(256) if chr(code) not in ascii_letters)
 _NO_DIGITS = str.maketrans("", "", "0123456789")
+_DIGIT = re.compile("[0-9]")
 _PLAIN = re.compile(r"[A-Za-z\n]*+")
 _PIR = re.compile(r"([PF]1|[DR][LC]|N[13]|XX);")
 _MARKUP = re.compile(
@@ -53,15 +54,18 @@ def residues(entry: Entry, max_residues: int) -> tuple[str, list[str]]:
         return sequence, [*notes, "Converted from three-letter code."]
     if not plain:
         notes += _stops_and_gaps(entry)
-        layout.check_numbers(entry)
+        if _DIGIT.search(entry.body):
+            layout.check_numbers(entry)
         chemistry.check_affixes(entry)
         if entry.kind == "bare":
             layout.check_columns(entry)
         entry = entry._replace(body=entry.body.translate(_NO_DIGITS))
     words.check_words(entry)
-    chemistry.check_prefixes(entry)
+    chemistry.check_marks(entry)
     if entry.kind == "bare":
         notes += layout.check_single_sequence(entry)
+    else:
+        layout.check_record_lines(entry)
     return letters, notes
 
 
@@ -134,7 +138,14 @@ def _stops_and_gaps(entry: Entry) -> list[str]:
                 "sequence. Check the reading frame, or cut the sequence there.",
             )
         notes.append("Removed the final stop '*'.")
-    if gaps := sum(map(body.count, "-.~")):
+    gaps = sum(map(body.count, "-.~"))
+    if gaps == 3 and (ellipsis := re.search(r"[A-Za-z]\s?\.{3}\s?[A-Za-z]", body)):
+        raise entry.refusal(
+            "bad_character",
+            ellipsis.start(),
+            "'...' may stand for residues that were left out. Give the whole sequence.",
+        )
+    if gaps:
         found = "1 gap character" if gaps == 1 else f"{gaps:,} gap characters"
         notes.append(f"Removed {found}; positions count the ungapped sequence.")
     return notes

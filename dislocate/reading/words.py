@@ -6,7 +6,6 @@ letters that breaks the entry's regular lines or blocks, and differs in case or 
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
@@ -14,6 +13,7 @@ from dislocate.errors import InputError
 from dislocate.reading.entries import Entry
 
 LONGEST_WORD = 24
+NARROWEST_WRAP = 40
 WIDEST_WRAP = 120
 _LONGEST_NAME = 15
 """Longer names in capitals nearly always have a letter that proteins lack, or a telling end."""
@@ -29,10 +29,8 @@ _LONG_WORDS = re.compile(
     "PRECURSOR|PREDICT|PROTEIN|REGARDS|RESIDUE|SAMPLE|SAPIENS|SECRETED|SEQUENCE|SIGNAL|TERMINAL|"
     "THANK|TOXIN|TRYPSIN|VARIANT|WHITE|WILDTYPE|YEAST"
 )
-_RARE_LETTER = re.compile("[BJOUZ]")
-_WORD = re.compile(
-    rf"^({_SHORT_WORDS})$|{_LONG_WORDS.pattern}|{_RARE_LETTER.pattern}|...(IN[ES]?|ASE|GEN)$"
-)
+_SURE_WORD = re.compile(f"{_LONG_WORDS.pattern}|[BJOUZ]")
+_WORD = re.compile(rf"^({_SHORT_WORDS})$|{_SURE_WORD.pattern}|...(IN[ES]?|ASE|GEN)$")
 _FILE_NAME = re.compile(r"(?i)\.(fa|faa|fas|fasta|seq|pep|txt|gz)$")
 _TOKEN = re.compile(r"(?<!\S)[*.~-]*+[A-Za-z]\S*+")
 _RUN = re.compile("[A-Za-z]+")
@@ -50,7 +48,7 @@ def check_words(entry: Entry) -> None:
     index = _lone_word(entry, tokens[0]) if len(tokens) == 1 else _Tokens(entry, tokens).odd_one()
     if index is not None:
         match = next(islice(_TOKEN.finditer(entry.body), index, None))
-        raise _word_error(entry, match.start(), match[0])
+        raise word_error(entry, match.start(), match[0])
     if not (entry.body.isupper() or entry.body.islower()):
         _check_glued(entry)
 
@@ -65,21 +63,20 @@ def _lone_word(entry: Entry, token: str) -> int | None:
     return 0 if (short and spelled) or _FILE_NAME.search(token) else None
 
 
-@dataclass
 class _Tokens:
     """The stretches between an entry's spaces and line ends."""
 
-    entry: Entry
-    tokens: list[str]
-
-    def __post_init__(self) -> None:
-        self.lengths = list(map(len, self.tokens))
-        self.last = len(self.tokens) - 1
-        width, repeats = Counter(self.lengths).most_common(1)[0]
-        if repeats == 1:
-            width = max(self.lengths)
+    def __init__(self, entry: Entry, tokens: list[str]) -> None:
+        self.body, self.unnamed = entry.body.strip(), not entry.header
+        self.tokens, self.lengths = tokens, list(map(len, tokens))
+        self.last, self.longest = len(tokens) - 1, max(self.lengths)
+        width, repeats = max(Counter(self.lengths).items(), key=lambda item: item[0] * item[1])
         written_by_programs = width % 10 == 0 and width <= WIDEST_WRAP
-        regular = 2 * repeats >= self.last and (repeats > 1 or written_by_programs)
+        other_lines = sum(length > LONGEST_WORD and length != width for length in self.lengths)
+        recurs = (3 if width > LONGEST_WORD else 1.5) * repeats >= self.last and (
+            repeats > 1 or written_by_programs
+        )
+        regular = recurs and other_lines <= 1 + repeats // 4
         self.width = width if regular else 0
         """The length of the entry's lines or blocks; 0 when they have none."""
 
@@ -101,54 +98,72 @@ class _Tokens:
             spelled = token.islower() or token.istitle() or token.isupper()
             other_case = spelled and not masked and self._differs_in_case(index)
             return other_case or _LONG_WORDS.fullmatch(token.upper()) is not None
+        if not self.width and 2 < index < self.last - 1:
+            # Among many uneven stretches, some will end like a word.
+            return self._differs_in_case(index) or _SURE_WORD.search(token.upper()) is not None
         return (
             self._differs_in_case(index)
-            or (is_word(token) and (len(token) > 2 or self._longest > 8))
+            or (is_word(token) and (len(token) > 2 or self.longest > 8))
             or (length <= _LONGEST_NAME and self._stands_apart(index))
         )
 
-    @property
-    def _needs_name(self) -> bool:
-        return not self.entry.header
-
     def _heads_a_longer_line(self) -> bool:
-        if not self._needs_name or self.lengths[0] > _LONGEST_NAME:
+        """Whether the first line is a title: a few words, or one short one."""
+        first, second = [*re.split(r"\n\s*", self.body, maxsplit=2), ""][:2]
+        words, below = first.split(), second.split()
+        if max(map(len, words)) > _LONGEST_NAME or len(first.strip()) >= len(second.strip()):
             return False
-        first, second = [*re.split(r"\n\s*", self.entry.body.strip(), maxsplit=2), ""][:2]
-        return len(first.strip()) == self.lengths[0] < len(second.strip())
+        if len(words) > 1:
+            return len(below) == 1
+        # Below a header, an edited sequence may well start with a short line.
+        even = self.last == 1 or self.lengths[1] == self.width
+        return self.unnamed or (even and len(words[0]) <= _LONGEST_SYMBOL)
+
+    def _is_long(self, token: str) -> bool:
+        return len(token) in (self.width, self.longest) or len(token) > LONGEST_WORD
 
     @cached_property
     def _cases(self) -> Counter[str]:
         return Counter(_case(token) for token in self.tokens if self._is_long(token))
 
-    def _is_long(self, token: str) -> bool:
-        return len(token) == self.width or len(token) > min(LONGEST_WORD, self._longest - 1)
-
     @cached_property
-    def _longest(self) -> int:
-        return max(self.lengths)
+    def _counts(self) -> Counter[str]:
+        return Counter(self.tokens)
 
     def _differs_in_case(self, index: int) -> bool:
         """Whether all the long tokens besides this one are in one case, and this one is not."""
         token = self.tokens[index]
-        others = set(self._cases - Counter({_case(token): int(self._is_long(token))}))
+        cases = self._cases.items()
+        own = _case(token) if self._is_long(token) else None
+        others = {case for case, count in cases if count > (case == own)}
         return others in ({"upper"}, {"lower"}) and _case(token) not in others
 
     def _stands_apart(self, index: int) -> bool:
         """Whether a token sits where only a name would, such as a gene symbol by its sequence."""
         length = self.lengths[index]
+        before = self.lengths[index - 1] if index else 0
+        after = self.lengths[index + 1] if index < self.last else 0
+        if self.width and self.width in (before + length, length + after):
+            return False  # A space has cut a line in two.
+        if self.width and index:
+            # It labels several lines, or follows the short line that ends a wrapped sequence.
+            earlier = self.lengths[index - 2] if index > 1 else after
+            ended = before < self.width == earlier
+            return ended or (self._counts[self.tokens[index]] > 1 and length > 2)
+        one_line = "\n" not in self.body
+        by_a_peptide = one_line and len(self.body) < NARROWEST_WRAP and length <= _LONGEST_SYMBOL
         if index == 0:
-            before_more = bool(self.width) or self.lengths[1] >= 2 * length
-            return self._needs_name and length != 10 and before_more
-        before = self.lengths[index - 1]
-        if index > 1 and before < self.width == self.lengths[index - 2]:
-            return True  # It follows the short line that ends a wrapped sequence.
-        if index > 1 or self.width:
+            before_more = bool(self.width) or self.longest >= 2 * length
+            a_block = length == 10 and after > _LONGEST_NAME
+            return (self.unnamed or by_a_peptide) and before_more and not a_block
+        if index > 1:
             return False
         if before > WIDEST_WRAP:
-            return length <= (_LONGEST_NAME if self._needs_name else _LONGEST_SYMBOL)
-        wrapped = before >= 40 and "\n" in self.entry.body.strip()
-        return self._needs_name and index == self.last and length <= _LONGEST_SYMBOL and not wrapped
+            return self.unnamed or length <= _LONGEST_SYMBOL
+        unwrapped = (
+            self.unnamed and length <= _LONGEST_SYMBOL and (one_line or before < NARROWEST_WRAP)
+        )
+        return index == self.last and (by_a_peptide or unwrapped)
 
 
 def _case(token: str) -> str:
@@ -163,7 +178,7 @@ def _check_glued(entry: Entry) -> None:
         if len(run) <= LONGEST_WORD and (
             _LONG_WORDS.search(run.upper()) or (at_an_end and is_word(run))
         ):
-            raise _word_error(entry, match.start(), run)
+            raise word_error(entry, match.start(), run)
 
 
 def text_line(entry: Entry, offset: int) -> InputError | None:
@@ -174,7 +189,7 @@ def text_line(entry: Entry, offset: int) -> InputError | None:
     if first is None or len(first[0]) > LONGEST_WORD or not line.isascii():
         return None
     if is_word(first[0]) or re.search(r"\w[_=]\w|\|\w+\|", line):
-        return _word_error(entry, start + first.start(), line.strip())
+        return word_error(entry, start + first.start(), line.strip())
     return None
 
 
@@ -187,7 +202,7 @@ def table_error(entry: Entry, offset: int) -> InputError:
     )
 
 
-def _word_error(entry: Entry, offset: int, text: str) -> InputError:
+def word_error(entry: Entry, offset: int, text: str) -> InputError:
     shown = "".join(char for char in text[:40] if char.isprintable())
     return entry.refusal(
         "not_residues",

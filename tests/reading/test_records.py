@@ -142,9 +142,11 @@ def test_concatenated_files(joint):
         ("x" * 100_000, "x" * 100_000, ""),
         ("a " + "A" * 300, "a", "A" * 300),
         (BPTI, BPTI, ""),
+        ("a GERANYLGERANYLTRANSFERASE", "a", "GERANYLGERANYLTRANSFERASE"),
+        (f"a signal={PRECURSOR}", "a", f"signal={PRECURSOR}"),
         (">a > b", ">a", "> b"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_odd_headers(header, name, description):
     [protein] = records(f">{header}\n{BPTI}\n")
