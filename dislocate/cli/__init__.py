@@ -1,6 +1,8 @@
 """The command line: a module for each verb. Each imports what it needs only when it runs."""
 
+import os
 import sys
+from pathlib import Path
 
 import typer
 
@@ -27,6 +29,10 @@ def _version(version: bool = typer.Option(False, "--version", help="Show the ver
 
 
 def main() -> None:
+    # A scheduler may start the program with a standard stream closed.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     # Exports are UTF-8 with plain line ends, whatever the locale.
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(encoding="utf-8", newline="\n")

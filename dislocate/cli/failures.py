@@ -21,7 +21,9 @@ _Arguments = ParamSpec("_Arguments")
 
 def say(message: str) -> None:
     """Write a line to standard error, without characters that a terminal would act on."""
-    print("".join(c if c.isprintable() or c == "\n" else " " for c in message), file=sys.stderr)
+    from dislocate.outputs.names import printable
+
+    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
 
 
 def reported(command: Callable[_Arguments, None]) -> Callable[_Arguments, None]:

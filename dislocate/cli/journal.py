@@ -81,7 +81,7 @@ class Journal:
     ) -> None:
         with self._file:
             empty = self._path.stat().st_size == self._start
-            # A run that ends by refusing every record may drop its own results, but no earlier ones.
+            # A run that refuses every record may drop its own results, but no earlier ones.
             refused = kind is typer.Exit and not self._kept
             if self._is_ours and (kind is None or empty or refused):
                 self._path.unlink()

@@ -164,7 +164,7 @@ def _selection(result: Result, format: Format, options: ExportOptions) -> Select
                 raise InputError(
                     "bad_export",
                     f"The {format.name} format cannot hold the residue numbers of the bond "
-                    f"between {a} and {b}. Predict with another first residue.",
+                    f"between {a} and {b}. Predict on a region, or with another first residue.",
                 )
     except InputError as error:
         return Refusal.of(result.id, error)

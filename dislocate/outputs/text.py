@@ -40,11 +40,12 @@ def _report(selection: Selection) -> Iterator[str]:
 
 def _bond_table(selection: Selection) -> Iterator[str]:
     numeral = wording.numerals(selection.prediction)
+    required = set(selection.result.known.require)
     rows = [("Bond", "Cysteines", "Probability")] + [
         (
             f"{a}-{b}",
             f"{numeral[bond.a]}-{numeral[bond.b]}",
-            "not given" if bond.probability is None else wording.percent(bond.probability),
+            "required" if (bond.a, bond.b) in required else _chance(bond.probability),
         )
         for a, b, bond in selection.numbered()
     ]
@@ -53,13 +54,16 @@ def _bond_table(selection: Selection) -> Iterator[str]:
         yield f"  {count or '':>3}  {ends:<{first}}  {numerals:<{second}}  {probability}"
 
 
+def _chance(probability: float | None) -> str:
+    return "not given" if probability is None else wording.percent(probability)
+
+
 def _facts(selection: Selection) -> Iterator[tuple[str, str]]:
     result, prediction = selection.result, selection.prediction
     yield "Method", ", ".join([prediction.method, *selection.choices()])
     yield "Length", wording.counted(len(result.sequence), "residue")
     yield "Framework", wording.framework(result)
     yield "Connectivity", wording.connectivity(prediction, selection.bonds)
-    yield "Required", ", ".join(_ends(result, a, b) for a, b in result.known.require)
     yield "Unpaired", _unpaired(result, prediction)
     if result.localization:
         source = "given" if result.localization.supplied else "predicted"

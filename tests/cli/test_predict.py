@@ -152,6 +152,12 @@ def test_output_is_utf8_in_any_locale(program):
     assert (done.returncode, json.loads(done.stdout)["id"]) == (2, "βbroken")
 
 
+def test_closed_standard_streams_give_no_traceback(program):
+    closed = ["sh", "-c", '"$@" <&- >&-', "sh", *program, "predict", "-"]
+    done = subprocess.run(closed, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (2, "Error: The input holds no sequence.\n")
+
+
 def test_a_closed_pipe_ends_the_run_quietly(program, tmp_path):
     (tmp_path / "in.fa").write_text(ONE * 2000)
     arguments = ["predict", tmp_path / "in.fa", "--method", "dislocate", "-f", "jsonl"]

@@ -60,6 +60,7 @@ def test_options_choose_the_bonds(lysozyme_result):
 def test_a_required_bond_is_not_called_predicted(result_with):
     result = result_with({(6, 127): None, (30, 115): 0.4}, known=Known(require=[(6, 127)]))
     assert pairs(result, min_probability=0.5) == [(6, 127)]
+    assert re.search(r"6-127 +I-VIII +required\n", export(result))
     assert "# required by the user, not predicted\nbond x.6" in export(result, "tleap")
 
 
