@@ -24,6 +24,8 @@ from dislocate.options import Options
 
 router = APIRouter()
 
+ECHOED_CHARACTERS = 4_000_000
+"""Longer text is not sent back with an error: the page would stall the browser."""
 QUICK_JOB_SECONDS = 0.7
 """A job that ends this soon goes straight to its result, without a flash of the progress page."""
 
@@ -105,11 +107,13 @@ def _form_page(
 ) -> Response:
     defaults = _defaults(service)
     folded = set(Options.model_fields) - {"kingdom"}
+    lost_text = len(typed["sequence"]) > ECHOED_CHARACTERS
     return page(
         request,
         "form.html",
         error,
-        typed=typed,
+        typed=typed | {"sequence": ""} if lost_text else typed,
+        lost_text=lost_text,
         faulty=error and field_at_fault(error),
         lost_file=lost_file,
         unfolded=any(typed[name] and typed[name] != defaults[name] for name in folded),

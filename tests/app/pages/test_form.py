@@ -159,3 +159,11 @@ def test_a_refusal_gives_the_form_back_with_the_cause(stage, fields, file, statu
     assert response.status_code == status
     assert cause in response.text
     assert f"{fields.get('sequence', '')}</textarea>" in response.text
+
+
+def test_a_huge_paste_is_not_sent_back(live_server):
+    fields = {"sequence": "A" * 4_000_001, "region": "1-20"}
+    response = live_server.http.post("/jobs", data=fields)
+    assert response.status_code == 422
+    assert "too long to show again" in response.text
+    assert 'value="1-20"' in response.text and len(response.text) < 50_000
