@@ -54,7 +54,7 @@ def test_pointing_lights_a_bond_everywhere(stage, page):
 def test_switching_pattern_changes_picture_tables_and_download_alone(stage, page):
     page.goto(stage.show(lysozyme()))
     page.fill("#region", "5-129")
-    page.get_by_role("link", name="Alternative 1").click()
+    page.get_by_role("link", name="Alt. 1").click()
     expect(page.locator("#connectivity")).to_have_text("I-VIII, II-VII, III-IV, V-VI")
     expect(page.locator("#bonds .differs th")).to_have_text(["64–76", "80–94"])
     expect(page.locator("#cysteines tr[data-at='64']")).to_contain_text("bonded to 76")
@@ -130,7 +130,7 @@ def test_a_contradiction_keeps_the_result_and_what_was_typed(stage, page):
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("Cysteine 6 is in 2 required bonds.")
     expect(page.locator("#require")).to_have_value("6-30, 6-64")
-    page.get_by_role("link", name="Alternative 1").click()
+    page.get_by_role("link", name="Alt. 1").click()
     expect(page.locator("#bonds .differs")).to_have_count(2)
 
 
