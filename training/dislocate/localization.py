@@ -1,50 +1,67 @@
 """Fitting each kingdom's tree of SVMs."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.svm import SVC
 
-from dislocate.methods.dislocate.grhcrf import Floats
 from dislocate.methods.dislocate.kernel import rbf
 from dislocate.methods.dislocate.localization import PER_STRETCH, SPLITS, Node, Tree, compositions
+from dislocate.options import Kingdom
 from dislocate.profiles import Profile
 from training.data import EUKARYOTES, Record
 
+
+class NodeSettings(NamedTuple):
+    gammas: tuple[float, ...]
+    """For each of `STRETCHES`."""
+    cost: float
+    cuts: tuple[int, ...] = (0,)
+    """Each protein is shown once for each of these, less that many of its first residues."""
+
+
 NODES = {
-    "secretory": ((30, 3, 3, 3, 0, 0, 0), 2.0),
-    "organelle": ((30, 3, 3, 3, 1, 1, 1), 2.0),
-    "nucleus": ((50, 0, 0, 0, 0, 0, 0), 2.0),
-    "chloroplast": ((30, 3, 3, 3, 0, 0, 0), 2.0),
+    # Structures and mature peptides have lost the signal peptide, so this node also learns
+    # from proteins without their start.
+    "secretory": NodeSettings((30, 1, 1, 1, 0, 0, 0), cost=1, cuts=(0, 30)),
+    "organelle": NodeSettings((30, 2, 2, 2, 0.5, 0.5, 0.5), cost=1),
+    "nucleus": NodeSettings((100, 0, 0, 0, 0, 0, 0), cost=1),
+    "chloroplast": NodeSettings((30, 3, 3, 3, 0, 0, 0), cost=2),
 }
-"""Each node's gamma for each stretch, and its C."""
+FOREIGN_WEIGHT = 0.5
+"""What a protein of another kingdom counts for."""
 
 
 def fit_trees(records: Sequence[Record], profiles: Mapping[str, Profile]) -> dict[str, Tree]:
-    features = np.array([compositions(profiles[record.sequence]) for record in records])
     trees: dict[str, Tree] = {}
     for kingdom in EUKARYOTES:
-        own = np.array([record.kingdom == kingdom for record in records])
-        tree = {}
-        for name, (positive, negative) in SPLITS.items():
-            sides = np.array(
-                [
-                    (each.compartment in positive) - (each.compartment in negative)
-                    for each in records
-                ]
-            )
-            rows = own & (sides != 0)
-            if len(set(sides[rows])) == 2:
-                tree[name] = _fit_node(name, features[rows], sides[rows])
-        trees[kingdom] = tree
+        usable = [
+            each for each in records if kingdom == "plant" or each.compartment != "chloroplast"
+        ]
+        names = [name for name in SPLITS if kingdom == "plant" or name != "chloroplast"]
+        trees[kingdom] = {name: _fit_node(name, kingdom, usable, profiles) for name in names}
     return trees
 
 
-def _fit_node(name: str, features: Floats, sides: NDArray[np.int_]) -> Node:
-    gammas, cost = NODES[name]
-    scales = np.sqrt(np.repeat(np.array(gammas, np.float32), PER_STRETCH))
-    fitted = SVC(kernel="precomputed", C=cost, class_weight="balanced")
-    fitted.fit(rbf(features * scales, features * scales), sides)
+def _fit_node(
+    name: str, kingdom: Kingdom, records: Sequence[Record], profiles: Mapping[str, Profile]
+) -> Node:
+    (positive, negative), settings = SPLITS[name], NODES[name]
+    examples = [
+        (record, min(cut, len(record.sequence) // 2))
+        for record in records
+        for cut in settings.cuts
+        if record.compartment in positive + negative
+    ]
+    features = np.array([compositions(profiles[each.sequence], cut) for each, cut in examples])
+    sides = np.array([record.compartment in positive for record, _ in examples])
+    weights = np.array([1.0 if each.kingdom == kingdom else FOREIGN_WEIGHT for each, _ in examples])
+    # The two sides weigh the same, whatever their sizes.
+    for side in sides, ~sides:
+        weights[side] *= len(sides) / 2 / weights[side].sum()
+    scales = np.sqrt(np.repeat(np.array(settings.gammas, np.float32), PER_STRETCH))
+    fitted = SVC(kernel="precomputed", C=settings.cost)
+    fitted.fit(rbf(features * scales, features * scales), sides, sample_weight=weights)
     vectors = features[fitted.support_][:, scales > 0].astype(np.float16)
     return Node(scales, vectors, fitted.dual_coef_[0], float(fitted.intercept_[0]))

@@ -15,6 +15,7 @@ LONGEST = 700
 """Profiles are the cost of training, so the localization model takes a sample of this size."""
 LONGEST_ANNOTATED = 1000
 OTHER_FREE = 800
+"""Bond-free chains of other kingdoms, for the GRHCRF that has no localization."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ class Samples:
         annotated = [
             each
             for each in load(data, "annotated")
-            if each.representative and len(each.sequence) <= LONGEST_ANNOTATED
+            if each.representative
+            and len(each.sequence) <= LONGEST_ANNOTATED
+            and len(each.bonds) < MOST_BONDS
         ]
         return cls(
             localization_sample(load(data, "localization")),

@@ -42,7 +42,6 @@ class Node:
     """The support vectors, unscaled, with only the features that are used."""
     coefficients: Floats
     bias: float
-    """Includes the shift that balances the two sides."""
 
     def margins(self, features: Floats) -> Floats:
         scaled = (features * self.scales)[:, self.scales > 0]
