@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from tests.fixtures.drawn import LYSOZYME
+from tests.fixtures.drawn import LYSOZYME, LYSOZYME_BONDS
 from tests.fixtures.services import PATIENCE, ROOT
 
 RECORD = f"""\
@@ -32,14 +32,10 @@ SQ   SEQUENCE   147 AA;  16239 MW;  0000000000000000 CRC64;
 
 
 @pytest.fixture
-def server(live_server):
-    return live_server
-
-
-@pytest.fixture
-def page(server, open_page):
-    page = open_page(server.url)
-    page.goto(f"{server.url}/")
+def page(live_server, open_page):
+    """The form of a server that has the profile methods alone."""
+    page = open_page(live_server.url)
+    page.goto(f"{live_server.url}/")
     return page
 
 
@@ -63,17 +59,29 @@ def pairs(result):
     return [(bond["a"], bond["b"]) for bond in result["predictions"][0]["bonds"]]
 
 
-def test_checking_one_protein_before_expressing_it(page):
+def test_checking_one_protein_before_expressing_it(language_models, start_server, open_page):
+    server = start_server(cache_dir=language_models)
+    page = open_page(server.url)
+    page.goto(f"{server.url}/")
     page.fill("#sequence", RECORD)
+    page.click("summary")
+    page.uncheck("[name=methods][value=esm]")
+    page.check("[name=methods][value=esm-fast]")
     predict(page)
     result = predict(page, "Predict on residues 19–147")
-    assert pairs(result)
+    assert pairs(result) == [(a + 18, b + 18) for a, b in LYSOZYME_BONDS]
     expect(page.locator("#verdict")).to_contain_text("among 8 cysteines in residues 19-147")
     expect(page.locator("#bonds tbody th")).to_have_text([f"{a}–{b}" for a, b in pairs(result)])
-    expect(page.locator("#annotated .wide .bond")).to_have_count(4)
+    expect(page.locator("#annotated")).to_contain_text("Predicted: 4 of 4 annotated bonds.")
+    expect(page.locator("#dislocate .wide .diagram")).to_be_visible()
     expect(page.locator("#compartment")).to_contain_text(
         result["localization"]["compartment"], ignore_case=True
     )
+    page.get_by_text("Pair-probability map").click()
+    expect(page.locator("#pair-map [data-at='24 145']")).to_be_visible()
+    page.get_by_role("link", name="Alt. 1").click()
+    expect(page.get_by_text("This is alternative 1.")).to_be_visible()
+    page.get_by_role("link", name="Best").click()
     a, b = pairs(result)[0]
     assert (a, b) not in pairs(predict(page, f"Forbid {a}–{b}"))
     assert pairs(predict(page, f"Allow {a}–{b}")) == pairs(result)
