@@ -7,6 +7,8 @@ from dislocate.settings import Settings
 
 GRAPH_VERSION = 1
 """Raised whenever the graph's inputs or outputs change, so that `setup` prepares it again."""
+LONGEST_WINDOW = 1022
+"""ESM-2 was trained on crops of this many residues."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,11 @@ class Encoder:
         """The 1-based layers whose output describes a cysteine."""
         return (self.layers * 2 // 3, self.layers - 1, self.layers)
 
+    @property
+    def attention_layers(self) -> range:
+        """The layers whose attention is read. The lower half adds no accuracy."""
+        return range(self.layers // 2 + 1, self.layers + 1)
+
     def path(self, settings: Settings) -> Path:
         return settings.cache_dir / "encoders" / f"esm2-{self.name}-v{GRAPH_VERSION}" / "model.onnx"
 
@@ -34,7 +41,6 @@ ENCODERS = {
     encoder.name: encoder
     for encoder in (
         Encoder("8M", layers=6, width=320, download_mb=31),
-        Encoder("35M", layers=12, width=480, download_mb=136),
         Encoder("150M", layers=30, width=640, download_mb=595),
         Encoder("650M", layers=33, width=1280, download_mb=2610),
     )

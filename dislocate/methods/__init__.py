@@ -31,7 +31,9 @@ class Method:
             if not (settings.models_dir / folder).is_dir():
                 return f"The folder {settings.models_dir} holds no model named {folder}."
         if not all(ENCODERS[name].path(settings).exists() for name in self.encoders):
-            return f"Its language model is not prepared: run `dislocate setup --method {self.name}`."
+            return (
+                f"Its language model is not prepared: run `dislocate setup --method {self.name}`."
+            )
         if self.uses_profiles:
             from dislocate.profiles import database
 

@@ -28,10 +28,10 @@ def distinct(sequences: Sequence[str], identity: float, run: Run) -> list[str]:
     return [sequences[index] for index in sorted(map(min, clusters.values()))]
 
 
-def homologues(sequences: Sequence[str], run: Run) -> Homologues:
+def homologues(sequences: Sequence[str], run: Run, sensitivity: float = SENSITIVITY) -> Homologues:
     """Search all against all. A hit in either direction counts for both sequences."""
     columns = "query,target,fident,qcov,tcov"
-    options = ("-s", SENSITIVITY, "-e", E_VALUE, "--max-seqs", _MOST_HITS, "--alignment-mode", 3)
+    options = ("-s", sensitivity, "-e", E_VALUE, "--max-seqs", _MOST_HITS, "--alignment-mode", 3)
     files = ("in.fasta", "in.fasta", "out.tsv", "tmp")
     command = ("easy-search", *files, *options, "--format-output", columns)
     found: dict[str, dict[str, float]] = {sequence: {} for sequence in sequences}

@@ -1,0 +1,1 @@
+"""Training of the language-model methods: the only code that needs PyTorch."""
