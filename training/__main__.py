@@ -31,7 +31,7 @@ EVALUATIONS = {
     "disulfind": "training.evaluation.disulfind:evaluate",
 }
 """Each takes `(data, run)` and gives the name and the guesses of every run."""
-BENCHMARKS = {"service": "training.benchmark.service"}
+BENCHMARKS = {"speed": "training.benchmark.speed", "service": "training.benchmark.service"}
 """Each is a script with options of its own."""
 ACCURACY_PAGE = Path(__file__).parents[1] / "docs" / "accuracy.md"
 

@@ -11,22 +11,15 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
-from importlib import import_module
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 from dislocate.settings import Settings
+from training.benchmark.interfaces import fasta, services
 from training.data import Record, load
 
-# The tests' own way of starting servers, which has no type annotations.
-services: Any = import_module("tests.fixtures.services")
-
 Row = tuple[str, str]
-
-
-def fasta(records: list[Record]) -> str:
-    return "".join(f">{record.id}\n{record.sequence}\n" for record in records)
 
 
 def timed(server: Any, records: list[Record], methods: list[str]) -> tuple[float, str]:
