@@ -1,7 +1,7 @@
 """Proteins and options in, results out: the one function behind every interface."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
@@ -21,8 +21,11 @@ if TYPE_CHECKING:
 BATCH_RECORDS = 256
 BATCH_RESIDUES = 50_000
 """A batch shares one start of the prefilter, and bounds what is held in memory."""
+PROTEINS_AT_ONCE = 4
+"""Each holds an encoder's activations. Further cores go to the encoder and to PSI-BLAST."""
 
 _Task = tuple[Protein, Query] | Refusal
+_Search = Future[dict[str, "Profile"]]
 
 
 def run_pipeline(
@@ -30,19 +33,19 @@ def run_pipeline(
 ) -> Iterator[Result | Refusal]:
     """Yield one result or refusal for each record, in input order, reading records as needed."""
     methods = chosen_methods(options.methods, run.settings)
-    pool = ThreadPoolExecutor(run.settings.threads)
+    made_by = versions(methods, run.settings)
+    pool = ThreadPoolExecutor(min(run.settings.threads, PROTEINS_AT_ONCE))
     try:
         for batch in _batches(records):
             tasks = [_task(record, options) for record in batch]
             sequences = [task[1].sequence for task in tasks if not isinstance(task, Refusal)]
-            profiles: dict[str, Profile] = {}
-            if sequences and any(method.uses_profiles for method in methods):
-                from dislocate.profiles import profiles as search
-
-                run.report("profile")
-                profiles = dict(zip(sequences, search(sequences, run), strict=True))
-            answer = partial(_answer, methods, versions(methods, run.settings), profiles, run)
-            yield from pool.map(answer, tasks)
+            # Imported here, because threads that import one package at once can see half of it.
+            for method in methods if sequences else ():
+                resolve_name(method.function)
+            # Submitted first, so that it runs beside the methods that need no profile.
+            wanted = any(method.uses_profiles for method in methods)
+            search = pool.submit(_profiles, sequences if wanted else [], run)
+            yield from pool.map(partial(_answer, methods, made_by, search, run), tasks)
     except KeyboardInterrupt:
         run.stop.set()
         raise
@@ -72,39 +75,50 @@ def _task(record: Protein | Refusal, options: Options) -> _Task:
         return Refusal.of(record.id, error)
 
 
+def _profiles(sequences: list[str], run: Run) -> dict[str, "Profile"]:
+    if not sequences:
+        return {}
+    from dislocate.profiles import profiles
+
+    run.report("profile")
+    return dict(zip(sequences, profiles(sequences, run), strict=True))
+
+
+def _evidence(query: Query, search: _Search, run: Run) -> Evidence:
+    from dislocate.methods.dislocate.method import localize
+
+    if not search.done():
+        run.report("profile")
+    profile = search.result()[query.sequence]
+    run.report("localization")
+    return Evidence(profile, query.options.localization or localize(query, profile, run))
+
+
 def _answer(
-    methods: list[Method],
-    made_by: dict[str, str],
-    profiles: "dict[str, Profile]",
-    run: Run,
-    task: _Task,
+    methods: list[Method], made_by: dict[str, str], search: _Search, run: Run, task: _Task
 ) -> Result | Refusal:
     if isinstance(task, Refusal):
         return task
     protein, query = task
-    options, notes = query.options, list(protein.notes)
-    evidence = localization = None
-    if profiles:
-        from dislocate.methods.dislocate.method import localize
-
-        profile = profiles[query.sequence]
-        if not profile.has_homologues:
-            notes.append("No homologue was found, so the profile is made of BLOSUM62 rows.")
-        run.report("localization")
-        evidence = Evidence(profile, options.localization or localize(query, profile, run))
-        if evidence.compartment:
-            localization = Localization(
-                compartment=evidence.compartment, supplied=options.localization is not None
-            )
+    evidence = None
     predictions = []
     for method in methods:
         run.check_stop()
+        if method.uses_profiles and not evidence:
+            evidence = _evidence(query, search, run)
         run.report(method.name)
         try:
             call = resolve_name(method.function)(query, evidence, run)
         except InputError as error:
             return Refusal.of(protein.id, error)
         predictions.append(call.prediction(method.name, query))
+
+    options, notes, localization = query.options, list(protein.notes), None
+    if evidence and not evidence.profile.has_homologues:
+        notes.append("No homologue was found, so the profile is made of BLOSUM62 rows.")
+    if evidence and evidence.compartment:
+        supplied = options.localization is not None
+        localization = Localization(compartment=evidence.compartment, supplied=supplied)
     return Result(
         id=protein.id,
         description=protein.description,

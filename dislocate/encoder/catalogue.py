@@ -7,6 +7,8 @@ from dislocate.settings import Settings
 
 GRAPH_VERSION = 1
 """Raised whenever the graph's inputs or outputs change, so that `setup` prepares it again."""
+PROBE_FILE = "probe.onnx"
+"""Beside an int8 graph: one product, which shows whether this processor computes it exactly."""
 LONGEST_WINDOW = 1022
 """ESM-2 was trained on crops of this many residues."""
 

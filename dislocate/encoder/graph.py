@@ -19,13 +19,15 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from dislocate.encoder.catalogue import LONGEST_WINDOW, Encoder
+from dislocate.encoder.catalogue import LONGEST_WINDOW, PROBE_FILE, Encoder
 from dislocate.encoder.tokens import rotary_tables
 
 Tensors = Callable[[str], NDArray[np.float32]]
 """Looks up a parameter by its name in the published checkpoint."""
 
 WEIGHTS_FILE = "weights.bin"
+_PROBE = """<ir_version: 9, opset_import: ["" : 20]>
+probe (uint8[16, 16] a, int8[16, 16] b) => (int32[16, 16] c) { c = MatMulInteger(a, b) }"""
 _CONTRIB = "com.microsoft"
 _TOKEN_DROPOUT = 0.88
 """ESM-2 scales its embeddings by the share of tokens that pre-training left unmasked."""
@@ -80,7 +82,8 @@ class _Builder:
 
 
 def write_graph(encoder: Encoder, tensors: Tensors, path: Path, *, quantize: bool = True) -> None:
-    """Write the graph to `path` and its matrices beside it."""
+    """Write the graph to `path` and its matrices and the probe beside it."""
+    onnx.save(onnx.parser.parse_model(_PROBE), path.with_name(PROBE_FILE))
     with (path.parent / WEIGHTS_FILE).open("wb") as weights:
         graph = _Builder(tensors, weights, quantize)
         _stack(graph, encoder)

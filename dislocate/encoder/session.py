@@ -9,6 +9,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from dislocate.encoder.catalogue import PROBE_FILE
 from dislocate.encoder.tokens import cysteine_tokens, site_pooling, tokenize
 
 _PROVIDERS = ["CPUExecutionProvider"]
@@ -55,23 +56,17 @@ def _open(path: Path, threads: int) -> onnxruntime.InferenceSession:
     options.enable_mem_pattern = False
     # Idle threads would spin on cores that other proteins and psiblast are using.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    if _products_saturate():
+    probe = path.with_name(PROBE_FILE)
+    if probe.exists() and _products_saturate(probe):
         options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(path, options, providers=_PROVIDERS)
 
 
-@cache
-def _products_saturate() -> bool:
+def _products_saturate(probe: Path) -> bool:
     """x86 without VNNI sums pairs of uint8 × int8 products in 16 bits, which overflows.
 
     onnxruntime's remedy, unsigned weights, halves the speed of processors that do not need it.
     """
-    from onnx import parser
-
-    probe = parser.parse_model(
-        """<ir_version: 9, opset_import: ["" : 20]>
-        probe (uint8[16, 16] a, int8[16, 16] b) => (int32[16, 16] c) { c = MatMulInteger(a, b) }"""
-    )
-    session = onnxruntime.InferenceSession(probe.SerializeToString(), providers=_PROVIDERS)
+    session = onnxruntime.InferenceSession(probe, providers=_PROVIDERS)
     inputs = {"a": np.full((16, 16), 255, np.uint8), "b": np.full((16, 16), 127, np.int8)}
     return bool((session.run(None, inputs)[0] != 16 * 255 * 127).any())

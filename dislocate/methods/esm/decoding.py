@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.special import expit
 
 from dislocate.matching.distribution import distribution
 from dislocate.methods.call import Call
@@ -47,7 +46,7 @@ def decode(query: Query, verdicts: Iterable[tuple[range, Verdict]]) -> Call:
     return Call(
         pairs=pattern,
         bonded_probability=found.bonded,
-        metal_probability=expit(metal / metal_trust).tolist(),
+        metal_probability=(1 / (1 + np.exp(-metal / metal_trust))).tolist(),
         pair_probability=found.pairs,
         probability=probability,
         alternatives=alternatives,
