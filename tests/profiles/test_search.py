@@ -33,14 +33,14 @@ def replace_program(monkeypatch, folder, name, script):
     monkeypatch.setenv("PATH", str(folder), prepend=":")
 
 
-def test_the_profile_is_that_of_three_plain_iterations(tmp_path):
+def test_the_profile_agrees_with_a_plain_run_of_psiblast(tmp_path):
     (tmp_path / "query").write_text(LYSOZYME)
     command = "psiblast -query query -num_iterations 3 -inclusion_ethresh 0.001 -out_ascii_pssm m"
     execute([*command.split(), "-db", database.open_database(Settings()).blast], folder=tmp_path)
     (profile,) = profiles([LYSOZYME], Run())
     plain = parse_pssm((tmp_path / "m").read_text(), LYSOZYME)
     assert profile.has_homologues
-    # The plain run converges at once here, and then keeps its first matrix.
+    # The plain run converges in its second iteration here, and then keeps its first matrix.
     assert np.corrcoef(profile.scores.ravel(), plain.scores.ravel())[0, 1] > 0.99
     conserved = profile.percentages[:, AMINO_ACIDS.index("C")] == 100
     assert conserved.tolist() == [residue == "C" for residue in LYSOZYME]

@@ -20,34 +20,13 @@ from dislocate.query import Constraints, Query, build_query
 from dislocate.run import Run
 from dislocate.settings import Settings
 from tests.fixtures.profiles import FAMILIES
+from tests.matching.test_distribution import every_matching, obeys
 
 BPTI, LYSOZYME = FAMILIES["bpti"], FAMILIES["lysozyme"]
 
 
 def call(query, compartment="secretory"):
     return predict(query, Evidence(Profile.blosum(query.sequence), compartment), Run())
-
-
-def patterns(ranks):
-    """Every set of disjoint pairs."""
-    if not ranks:
-        yield []
-        return
-    first, *rest = ranks
-    yield from patterns(rest)
-    for partner in rest:
-        for pattern in patterns([rank for rank in rest if rank != partner]):
-            yield [(first, partner), *pattern]
-
-
-def obeys(pattern, constraints):
-    paired = set(chain(*pattern))
-    return (
-        constraints.required <= set(pattern)
-        and constraints.forbidden.isdisjoint(pattern)
-        and constraints.bonded <= paired
-        and constraints.unbonded.isdisjoint(paired)
-    )
 
 
 def test_bpti_gets_its_known_bonds(profile_database):
@@ -64,7 +43,7 @@ def test_a_known_state_gets_the_best_perfect_matching():
     ends = list(combinations(range(8), 2))
     pairs = Pairs.of(Profile.blosum(LYSOZYME), query.offsets, ends)
     scores = dict(zip(ends, installed(Settings().models_dir).svr.scores(pairs), strict=True))
-    perfect = [pattern for pattern in patterns(range(8)) if len(pattern) == 4]
+    perfect = [pattern for pattern in every_matching(range(8)) if len(pattern) == 4]
     assert call(query).pairs == max(perfect, key=lambda pattern: sum(map(scores.get, pattern)))
 
 
@@ -88,7 +67,7 @@ def constraints(draw):
 @given(constraints(), st.sampled_from(["secretory", "nucleus", None]))
 def test_constraints_are_obeyed_whenever_they_can_be(known, compartment):
     query = Query(BPTI, constraints=known)
-    if not any(obeys(pattern, known) for pattern in patterns(range(6))):
+    if not any(obeys(pattern, known) for pattern in every_matching(range(6))):
         with pytest.raises(InputError):
             call(query, compartment)
         return
