@@ -29,13 +29,14 @@ def test_a_goal_is_judged_before_rounding(value, ceiling, expected):
 
 
 @pytest.mark.parametrize(
-    ("gain", "interval", "expected"),
+    ("interval", "expected"),
     [
-        (2, (1, 3), "holds"),
-        (2, (-1, 5), "within noise"),
-        (0, (-1, 1), "does not reproduce**"),
-        (-2, (-3, -1), "reversed"),
+        ((1, 5), "holds"),
+        ((1, 3), "holds, but smaller"),
+        ((-1, 5), "undecided"),
+        ((-1, 3), "**does not reproduce**"),
+        ((-3, -1), "**reversed**"),
     ],
 )
-def test_a_finding_holds_only_when_its_interval_is_above_zero(gain, interval, expected):
-    assert expected in verdict(gain, interval)
+def test_a_finding_is_judged_by_whether_its_interval_holds_zero_and_the_paper(interval, expected):
+    assert verdict(4, interval) == expected

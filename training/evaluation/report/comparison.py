@@ -10,7 +10,8 @@ from training.evaluation.metrics import outcomes
 from training.evaluation.report.markdown import estimate, label, number, ranged, slashed, table
 from training.evaluation.report.study import METHODS, PAIRED_BONDS, Study, bond_classes, with_bonds
 
-CALIBRATED = ("esm", "esm-fast", "dislocate")
+LANGUAGE_MODELS = ("esm", "esm-fast")
+CALIBRATED = (*LANGUAGE_MODELS, "dislocate")
 SHORT_PEPTIDE = 50
 
 
@@ -36,7 +37,7 @@ def against_disulfind(study: Study) -> str:
     for method in METHODS[:-1]:
         run, peer = f"{method}.chains", "disulfind.chains"
         cells = [label(method)]
-        for chains in (with_bonds(study.compared()), with_bonds(study.compared(), range(1, 6))):
+        for chains in (study.compared(), with_bonds(study.compared(), range(1, 6))):
             theirs = study.scores(peer, chains)["Qp"] or np.nan
             cells.append(ranged(*study.gain("Qp", run, peer, chains), "+.1f"))
             cells.append(number(study.scores(run, chains)["Qp"] / theirs, ".2f"))
@@ -113,18 +114,21 @@ def other_sets(study: Study) -> str:
         ),
         ("Cytoplasmic and nuclear proteins", "intracellular", study.located, ["any_bond"]),
     ):
-        runs = [f"{method}.{name}" for method in METHODS[:2]]
+        runs = [f"{method}.{name}" for method in LANGUAGE_MODELS]
         shared = study.covered(records, runs)
         for index in indices:
             cells = (estimate(study.scores(run, shared), index) for run in runs)
             rows.append([title, len(shared), index.replace("any_bond", "Given any bond"), *cells])
-    return table(["Set", "Proteins", "Index", *map(label, METHODS[:2])], rows)
+    return table(["Set", "Proteins", "Index", *map(label, LANGUAGE_MODELS)], rows)
 
 
 def localization(study: Study) -> str:
-    recalls = sorted(study.compartment_recalls().items())
-    rows: list[list[str | int]] = [[name, size, number(share)] for name, (size, share) in recalls]
-    return table(["Compartment", "Proteins", "Recall"], rows)
+    chains = study.chain_recalls()
+    rows: list[list[str | int]] = []
+    for name, (size, share) in sorted(study.protein_recalls().items()):
+        chain_count, chain_share = chains.get(name, (0, np.nan))
+        rows.append([name, size, number(share), chain_count, number(chain_share)])
+    return table(["Compartment", "Whole proteins", "Recall", "PDB chains", "Recall"], rows)
 
 
 def calibration(study: Study) -> str:
@@ -147,7 +151,7 @@ def by_confidence(study: Study) -> str:
     rows = []
     for low, high in pairwise((1.01, 0.9, 0.7, 0.5, 0.3, 0.0)):
         cells = [f"{high:g} to {min(low, 1):g}"]
-        for run in (f"{method}.chains" for method in CALIBRATED):
+        for run in (f"{method}.chains" for method in LANGUAGE_MODELS):
             chosen = {
                 name
                 for name, guess in study.runs[run].items()
@@ -155,25 +159,21 @@ def by_confidence(study: Study) -> str:
             }
             cells.append(_right_among(study, run, chosen))
         rows.append(cells)
-    return table(["Probability of the pattern", *map(label, CALIBRATED)], rows)
+    return table(["Probability of the pattern", *map(label, LANGUAGE_MODELS)], rows)
 
 
 def by_distance(study: Study) -> str:
-    """How often `nearest` is wholly right, by the distance to its template."""
-    guesses = study.runs["nearest.chains"]
+    """How often `nearest` is wholly right, by the distance to a template of several bonds."""
     rows = []
     for low, high in pairwise((0, 50, 200, 500, 1000, np.inf)):
-        cells = [f"{low:,} or more" if high == np.inf else f"{low:,} to {high:,}"]
-        for several in (False, True):
-            chosen = {
-                name
-                for name, guess in guesses.items()
-                if guess.distance is not None and low <= guess.distance < high
-                if (len(guess.bonds) > 1) == several
-            }
-            cells.append(_right_among(study, "nearest.chains", chosen))
-        rows.append(cells)
-    return table(["Distance to the template", "One bond predicted", "Several predicted"], rows)
+        chosen = {
+            name
+            for name, guess in study.runs["nearest.chains"].items()
+            if len(guess.bonds) > 1 and guess.distance is not None and low <= guess.distance < high
+        }
+        title = f"{low:,} or more" if high == np.inf else f"{low:,} to {high:,}"
+        rows.append([title, _right_among(study, "nearest.chains", chosen)])
+    return table(["Distance to the template", "`nearest`"], rows)
 
 
 def _right_among(study: Study, run: str, ids: set[str]) -> str:

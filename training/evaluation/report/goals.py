@@ -62,12 +62,13 @@ def _esm(study: Study) -> Iterator[Goal]:
     bonds = outcomes(study.covered(chains, ["esm.chains"]), study.runs["esm.chains"])["bond"]
     error = bonds.calibration_error()
     yield Goal("esm", "Calibration error of bonds", 0.05, error, ceiling=True, style=".3f")
-    cost = study.gain("Qp", "esm.chains.no-first-look", "esm.chains", chains)
-    yield Goal("esm", "Qp lost to the first look", 0.5, *cost, ceiling=True)
     compared = study.covered(chains, ["esm.chains", "disulfind.chains"])
     ours, theirs = (study.scores(f"{m}.chains", compared)["Qp"] for m in ("esm", "disulfind"))
     yield Goal("esm", "Qp as a multiple of DISULFIND's", 3, ours / (theirs or nan), style=".2f")
     yield _index_goal(study, "esm-fast.chains", "Qp", chains, "Qp, unseen families", 61)
+    for method in ("esm", "esm-fast"):
+        cost = study.gain("Qp", f"{method}.chains.no-first-look", f"{method}.chains", chains)
+        yield Goal(method, "Qp lost to the first look", 0.5, *cost, ceiling=True)
 
 
 def _dislocate(study: Study) -> Iterator[Goal]:
@@ -76,7 +77,7 @@ def _dislocate(study: Study) -> Iterator[Goal]:
     paired, measure = with_bonds(chains, PAIRED_BONDS), "Qp, state known, 2 to 5 bonds"
     yield _index_goal(study, f"{run}.state-known", "Qp", paired, measure, 46)
     yield _index_goal(study, run, "Qp", chains, "Qp", 32)
-    recalls = {name: share for name, (_, share) in study.compartment_recalls().items()}
+    recalls = {name: share for name, (_, share) in study.protein_recalls().items()}
     mean = fmean(recalls.values()) if recalls else nan
     yield Goal("dislocate", "Localization, mean recall", 62, mean)
     yield Goal("dislocate", "Localization, secretory recall", 85, recalls.get("secretory", nan))

@@ -1,7 +1,7 @@
 """The stored runs, and the sets of proteins on which they are scored."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from training.data import Record, load
@@ -11,6 +11,9 @@ from training.evaluation.metrics import Scores
 METHODS = ("esm", "esm-fast", "dislocate", "nearest", "disulfind")
 PAIRED_BONDS = (2, 3, 4, 5)
 """With the state known, one bond is trivial, and the papers stop at five."""
+
+Recalls = dict[str, tuple[int, float]]
+"""For each compartment, its proteins and the percentage of them placed there."""
 
 
 class Study:
@@ -47,16 +50,23 @@ class Study:
         one, other = self.scores(run, both), self.scores(over, both)
         return one[index] - other[index], one.interval(index, minus=other)
 
-    def compartment_recalls(self) -> dict[str, tuple[int, float]]:
-        """For each compartment, its proteins and the percentage of them placed there."""
-        guesses = self.runs["dislocate.localization"]
-        right = defaultdict(list)
-        for record in self.located:
-            if record.compartment and record.id in guesses:
-                right[record.compartment].append(
-                    guesses[record.id].compartment == record.compartment
-                )
-        return {name: (len(hits), 100 * sum(hits) / len(hits)) for name, hits in right.items()}
+    def protein_recalls(self) -> Recalls:
+        observed = {each.id: each.compartment for each in self.located}
+        return _recalls(observed, self.runs["dislocate.localization"])
+
+    def chain_recalls(self) -> Recalls:
+        """On the PDB chains that match a protein of known localization."""
+        matched = self.runs["dislocate.chains.observed-localization"]
+        observed = {name: guess.compartment for name, guess in matched.items()}
+        return _recalls(observed, self.runs["dislocate.chains"])
+
+
+def _recalls(observed: Mapping[str, str | None], guesses: Guesses) -> Recalls:
+    right = defaultdict(list)
+    for name, compartment in observed.items():
+        if compartment and name in guesses:
+            right[compartment].append(guesses[name].compartment == compartment)
+    return {name: (len(hits), 100 * sum(hits) / len(hits)) for name, hits in right.items()}
 
 
 def with_bonds(records: Iterable[Record], counts: Sequence[int] | None = None) -> list[Record]:
