@@ -102,8 +102,9 @@ def versions(methods: Sequence[Method], settings: Settings) -> dict[str, str]:
     if any(method.uses_profiles for method in methods):
         from dislocate.profiles import database
 
-        found["database"] = database.version(settings)
-        found["prefilter"] = "on" if settings.prefilter else "off"
+        searched = database.open_database(settings)
+        found["database"] = searched.version
+        found["prefilter"] = "on" if settings.prefilter and searched.indexed else "off"
     return found
 
 

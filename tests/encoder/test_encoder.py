@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -69,3 +72,14 @@ def test_every_letter_has_a_token_and_j_is_unknown():
     tokens = tokenize("ABCDEFGHIJKLMNOPQRSTUVWXYZ")[1:-1]
     assert len(set(tokens)) == 25
     assert tokens[9] == tokens[23]
+
+
+def test_onnxruntime_keeps_no_telemetry(language_models, tmp_path):
+    """With telemetry on, it stores a device identifier under the user's home."""
+    inherited = {
+        k: v for k, v in os.environ.items() if k != "CI" and not k.startswith(("ORT_", "XDG_"))
+    }
+    variables = inherited | {"HOME": str(tmp_path), "DISLOCATE_CACHE_DIR": str(language_models)}
+    script = "import dislocate; dislocate.predict('ECCNPACGRHYSC', methods='esm-fast')"
+    subprocess.run([sys.executable, "-c", script], env=variables, check=True)
+    assert list(tmp_path.rglob("*")) == []

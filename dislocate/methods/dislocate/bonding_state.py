@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import get_args
 
 import numpy as np
-from scipy.special import expit, logit
 
 from dislocate.methods.dislocate.grhcrf import Floats, Grammar, Grhcrf, Mask
 from dislocate.options import Compartment
@@ -60,10 +59,11 @@ class StateModel:
         by_label = self.grhcrf.posteriors(features, clamp)
         posteriors = by_label[BONDED] / (by_label[BONDED] + by_label[FREE])
         slope, intercept = self.calibration
+        scaled = np.exp(intercept) * posteriors**slope
         return BondingState(
             [rank for rank, label in enumerate(labels) if label == BONDED],
             posteriors,
-            expit(slope * logit(posteriors) + intercept),
+            scaled / (scaled + (1 - posteriors) ** slope),
         )
 
 
