@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from dislocate.errors import InputError
 from dislocate.reading.entries import Entry
-from dislocate.reading.words import NARROWEST_WRAP, WIDEST_WRAP, table_error, word_error
+from dislocate.reading.words import LONGEST_SYMBOL, is_even, table_error, word_error
 
 _RESIDUE = "[AC-IK-NP-Y]"
 _HEADER_TAIL = re.compile(rf"(?:{_RESIDUE}{{10}} ){{2,}}{_RESIDUE}{{1,10}}|{_RESIDUE}{{20,}}")
@@ -14,11 +14,13 @@ _GLUED = re.compile(r"(?<=[A-Za-z])[0-9]++|(?<=[A-Za-z]-)[0-9]++|(?<![0-9])[0-9]
 _LEADING = re.compile(r"\n[ \t]*+([0-9]++)[.\t ]++(?=[A-Za-z-])")
 _LABELLED = re.compile(r"\n[ \t]*+([A-Za-z]{1,4}|[A-Za-z]{6,9})[ \t]++[0-9]++[^A-Za-z]*+[A-Za-z]")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n\s*+")
-_LINE = re.compile(r"\n[^A-Za-z\n]*+[A-Za-z].*")
 _LETTER = re.compile("[A-Za-z]")
 _NOT_COLUMN = re.compile(r"[^A-Za-z-]+")
 _BETWEEN_TABS = re.compile(r"[A-Za-z*] *+\t[\t \d.]*+[A-Za-z]")
-_USUAL_WIDTHS = (64, 72, 76, 78, 79)
+_LENGTH = re.compile(r"(?i)[A-Z*][ \t]++([0-9]++ ++aa)\Z")
+_STRUCTURE = re.compile(r"\s*+([A-Za-z]{21,}+)\s++([HECL]++|[HECTSGBI]++)\s*+")
+_NARROWEST_WRAP = 40
+_WIDEST_WRAP = 120
 
 
 def check_header(entry: Entry, letters: str) -> None:
@@ -33,7 +35,7 @@ def check_header(entry: Entry, letters: str) -> None:
         run = next((m[0] for m in _HEADER_TAIL.finditer(tail) if m.end() == len(tail)), "")
         labelled = tail.removesuffix(run).endswith(("=", ":"))
         run = run.replace(" ", "")
-        enzyme = run.endswith("ASE") and len(run) < NARROWEST_WRAP
+        enzyme = run.endswith("ASE") and len(run) < _NARROWEST_WRAP
         # Peptides are often named by their own sequence, or by that of a relative.
         named = run[:10] in letters or run[-10:] in letters
         swallowed = (
@@ -71,7 +73,7 @@ def check_numbers(entry: Entry) -> None:
                 "accession or a formula. Give the sequence itself, with any name on a line above "
                 "it that starts with '>'.",
             )
-    if label := _LABELLED.search(body):
+    if label := _LABELLED.search(body) or _LENGTH.search(body):
         raise word_error(entry, label.start(1), label[1])
     _check_leading_numbers(entry)
 
@@ -96,93 +98,89 @@ def _check_leading_numbers(entry: Entry) -> None:
 
 
 def check_columns(entry: Entry) -> None:
-    """Without a header, refuse cells between tabs, and peptides between spaces."""
-    tab = _BETWEEN_TABS.search(entry.body)
-    if not tab and "\n" in entry.body.strip():
-        return
-    *full, last = cells = [cell for cell in entry.body.upper().split() if _LETTER.search(cell)]
-    if not full or (len(set(map(len, full))) == 1 and len(last) <= len(full[0]) <= 10):
-        return
-    if tab:
-        raise table_error(entry, tab.start())
-    if _are_peptides(cells) or _start_with_methionine(cells) or _are_alike(cells):
-        raise _several_error(entry, len(entry.body.rstrip()) - 1)
+    """Without a header, refuse cells between tabs, unless they are blocks of one sequence."""
+    if tab := _BETWEEN_TABS.search(entry.body):
+        rows = [_lengths(line.split("\t")) for line in entry.body.split("\n")]
+        rows = [row for row in rows if row]
+        if not (all(map(is_even, rows)) and (rows[0][0] <= 10 or len(rows[0]) > 2)):
+            raise table_error(entry, tab.start())
 
 
-def check_record_lines(entry: Entry) -> None:
-    """Refuse a second sequence that has lost its header, or a line of labels for the first."""
+def record_notes(entry: Entry) -> list[str]:
+    """Below a header, all lines are one sequence. A few that break its wrapping get a note."""
+    match = _STRUCTURE.fullmatch(entry.body)
+    if match and len(match[1]) == len(match[2]) and len(set(match[1])) > 10:
+        raise entry.refusal(
+            "not_residues",
+            match.start(2),
+            "this looks like a label for each residue, such as secondary structure. Remove it.",
+        )
+    lengths = list(map(len, entry.body.split()))
+    regular = lengths.count(width := max(lengths))
+    broken = width >= _NARROWEST_WRAP and regular >= max(2, len(lengths) / 3)
+    symbol = lengths[0] <= LONGEST_SYMBOL and len(lengths) <= 3
+    return [_joined(len(lengths), "lines")] if (broken or symbol) and not is_even(lengths) else []
+
+
+def bare_notes(entry: Entry) -> list[str]:
+    """Without a header, refuse what is plainly a list, and note what could be one."""
     body = entry.body.strip()
-    for paragraph in _BLANK_LINE.split(body)[:-1]:
-        *full, last = map(len, paragraph.split("\n"))
-        if len(set(full)) == 1 and last < full[0] >= NARROWEST_WRAP and full[0] % 10 == 0:
-            raise _several_error(entry, entry.body.find(paragraph) + len(paragraph) + 1)
-    if body.count("\n") == 1:
-        first, second = body.split("\n")
-        if len(first) == len(second) > 20 and 2 * len(set(second)) <= 10 < len(set(first)):
-            raise entry.refusal(
-                "not_residues",
-                entry.body.rfind(second),
-                "this looks like a label for each residue, such as secondary structure. Remove it.",
-            )
-
-
-def check_single_sequence(entry: Entry) -> list[str]:
-    """Without headers, only its lines tell a wrapped sequence from a list of several."""
-    matches = list(_LINE.finditer(entry.body))
-    lines = [_NOT_COLUMN.sub("", match[0]).upper() for match in matches]
-    if len(lines) < 2:
+    unit, parts = ("lines", body.split("\n")) if "\n" in body else ("parts", body.split())
+    parts = [kept for part in parts if (kept := _NOT_COLUMN.sub("", part).upper())]
+    if len(parts) < 2:
         return []
-    *full, last = map(len, lines)
-    width = max(full)
-    even = min(full) == width >= last
-    peptides = _are_peptides(lines)
-    if _are_alike(lines):
-        several = True
-    elif even:
-        chosen = width % 5 == 0 or width in _USUAL_WIDTHS
-        if len(full) > 1:
-            several = peptides and width < NARROWEST_WRAP and not chosen
-        else:
-            several = (width > WIDEST_WRAP or not chosen) and (peptides or last >= 30)
-    else:
-        several = _ragged_list(lines, peptides, entry.body[matches[0].end() : matches[-1].end()])
-    if several:
-        raise _several_error(entry, matches[1].start())
-    return [] if even else [f"Joined {len(lines)} lines of different lengths into one sequence."]
+    even, width = is_even(list(map(len, parts))), len(parts[0])
+    peptides = all(map(_is_peptide, parts))
+    wrapped = even and width <= _WIDEST_WRAP
+    if (
+        _are_variants(parts)
+        or (_are_whole_proteins(parts) and not (wrapped and len(parts) == 2))
+        or (peptides and len(parts) > 2 and not even)
+        or _has_wrapped_paragraphs(body)
+    ):
+        raise _several_error(entry, entry.body.index(body))
+    doubtful = (width % 10 or width > _WIDEST_WRAP) and (peptides or len(parts) == 2)
+    plain = even or (unit == "parts" and width == 10)
+    return [_joined(len(parts), unit)] if doubtful or not plain else []
 
 
-def _ragged_list(lines: list[str], peptides: bool, between: str) -> bool:
-    lengths = [len(line) for line in lines]
-    full, width = lengths[:-1], max(lengths)
-    if _start_with_methionine(lines):
-        return True
-    # Text in a proportional font wraps at nearly, but not exactly, the same length.
-    nearly_even = min(full) >= 0.8 * width and len(full) > 1
-    if nearly_even and NARROWEST_WRAP <= width <= WIDEST_WRAP:
+def _lengths(parts: list[str]) -> list[int]:
+    return [length for part in parts if (length := len(_NOT_COLUMN.sub("", part)))]
+
+
+def _is_peptide(part: str) -> bool:
+    """Whether this could be a small disulfide-rich protein by itself."""
+    count = part.count("C")
+    return 8 <= len(part) <= min(100, count * (12 if count >= 4 else 5))
+
+
+def _are_whole_proteins(parts: list[str]) -> bool:
+    shortest = 50 if len(parts) == 2 else 20
+    return all(part.startswith("M") and len(part) >= shortest for part in parts)
+
+
+def _are_variants(parts: list[str]) -> bool:
+    """Whether all are nearly one sequence, and not stretches of a simple repeat."""
+    if len(parts[0]) < 8 or parts[0].count("C") < 2 or len(set(parts[0])) <= 4:
         return False
-    restarts = full.count(width) >= 2 and any(a < width == b for a, b in pairwise(full[1:]))
-    paragraphs = re.search(r"\n[^A-Za-z0-9\n]*+\n", between) is not None
-    unwrapped = width > WIDEST_WRAP and min(lengths) >= 20 and any(n % 10 for n in full)
-    return peptides or restarts or paragraphs or unwrapped
-
-
-def _are_peptides(parts: list[str]) -> bool:
-    """Whether each part could be a small disulfide-rich protein by itself."""
     return all(
-        part.count("C") >= max(2, len(part) / 12 if len(part) > NARROWEST_WRAP else 0)
-        for part in parts
+        sum(x == y != "-" for x, y in zip(a, b, strict=False)) >= 0.6 * max(len(a), len(b))
+        for a, b in pairwise(parts)
     )
 
 
-def _start_with_methionine(parts: list[str]) -> bool:
-    return all(part.startswith("M") and len(part) >= 20 for part in parts)
+def _has_wrapped_paragraphs(body: str) -> bool:
+    """Whether a blank line follows the short line that ends a sequence wrapped by a program."""
+    for paragraph in _BLANK_LINE.split(body)[:-1]:
+        lengths = _lengths(paragraph.split("\n")) or [0]
+        width = lengths[0]
+        if is_even(lengths) and lengths[-1] < width >= _NARROWEST_WRAP and width % 10 == 0:
+            return True
+    return False
 
 
-def _are_alike(parts: list[str]) -> bool:
-    """Whether the first two are variants of one sequence, and not stretches of a simple repeat."""
-    first, second = parts[:2]
-    same = sum(a == b != "-" for a, b in zip(first, second, strict=False))
-    return same >= 0.6 * len(first) and first.count("C") >= 2 and len(set(first)) > 4
+def _joined(count: int, unit: str) -> str:
+    return f"Joined {count} {unit} into one sequence. A name or another sequence needs a '>' line."
 
 
 def _several_error(entry: Entry, offset: int) -> InputError:
@@ -190,5 +188,5 @@ def _several_error(entry: Entry, offset: int) -> InputError:
         "several_sequences",
         offset,
         "this looks like several sequences, not one that is wrapped. Put a line with '>' and a "
-        "name above each sequence. If they are one, give it one header and no empty lines.",
+        "name above each sequence. If they are one, give it one header.",
     )

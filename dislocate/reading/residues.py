@@ -62,10 +62,7 @@ def residues(entry: Entry, max_residues: int) -> tuple[str, list[str]]:
         entry = entry._replace(body=entry.body.translate(_NO_DIGITS))
     words.check_words(entry)
     chemistry.check_marks(entry)
-    if entry.kind == "bare":
-        notes += layout.check_single_sequence(entry)
-    else:
-        layout.check_record_lines(entry)
+    notes += layout.bare_notes(entry) if entry.kind == "bare" else layout.record_notes(entry)
     return letters, notes
 
 

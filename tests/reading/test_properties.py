@@ -49,6 +49,17 @@ def test_any_layout_line_end_and_encoding_gives_the_clean_sequences(data, expect
     assert [(record.sequence, record.notes) for record in found] == [(s, []) for s in expected]
 
 
+@settings(max_examples=300)
+@given(st.data(), sequences, st.randoms(use_true_random=True), st.sampled_from([">a\n", ""]))
+def test_ragged_lines_in_any_case(data, sequence, chance, header):
+    breaks = data.draw(st.sets(st.integers(16, len(sequence)), max_size=9))
+    letters = [chance.choice([letter, letter.lower()]) for letter in sequence]
+    for place in breaks:
+        letters[place - 1] += "\n"
+    [record] = records(header + "".join(letters))
+    assert getattr(record, "sequence", record) == sequence
+
+
 @given(st.data(), sequences)
 def test_a_bare_sequence_in_any_layout(data, sequence):
     assert [record.sequence for record in records(data.draw(layouts(sequence)))] == [sequence]
