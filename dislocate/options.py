@@ -52,10 +52,24 @@ Numbers = Annotated[list[Number], BeforeValidator(_items), Field(max_length=50_0
 Pairs = Annotated[list[Pair], BeforeValidator(_items), Field(max_length=50_000)]
 
 
-class Options(BaseModel):
-    """Residue numbers here are the user's own: they count from `first_residue`."""
+class BaseOptions(BaseModel):
+    """Values that a user typed."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+    @classmethod
+    def parse(cls, **fields: Any) -> Self:
+        """Build options from typed values, raising `InputError` with the cause."""
+        try:
+            return cls(**fields)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = fault["msg"].removeprefix("Value error, ")
+            raise InputError("bad_option", f"Option {fault['loc'][0]}: {cause}.") from None
+
+
+class Options(BaseOptions):
+    """Residue numbers here are the user's own: they count from `first_residue`."""
 
     methods: Annotated[list[MethodChoice], BeforeValidator(_items)] = []
     """The methods to run. Empty means the interface's default."""
@@ -83,13 +97,3 @@ class Options(BaseModel):
     """What gives `nearest` its bonding state: the chain kernel, the GRHCRF, or both."""
     allow_nucleotides: bool = False
     """Read a sequence as protein even though it looks like DNA or RNA."""
-
-    @classmethod
-    def parse(cls, **fields: Any) -> Self:
-        """Build options from typed values, raising `InputError` with the cause."""
-        try:
-            return cls(**fields)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            cause = fault["msg"].removeprefix("Value error, ")
-            raise InputError("bad_option", f"Option {fault['loc'][0]}: {cause}.") from None

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import Field, field_validator
 
 from dislocate.errors import InputError
+from dislocate.options import BaseOptions
 from dislocate.outputs.names import safe_name
 from dislocate.outputs.wording import counted
 from dislocate.result import Bond, Prediction, Result
 
 
-class ExportOptions(BaseModel):
+class ExportOptions(BaseOptions):
     """`json` and `jsonl` always hold the whole result, whatever is chosen here."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
     method: str | None = None
     """Whose prediction to export. By default the most accurate method that ran."""
@@ -32,16 +30,6 @@ class ExportOptions(BaseModel):
         if not (chain.isascii() and chain.isalnum() and len(chain) <= 4):
             raise ValueError("a chain id is one to four letters or digits")
         return chain
-
-    @classmethod
-    def parse(cls, **fields: Any) -> Self:
-        """Build options from typed values, raising `InputError` with the cause."""
-        try:
-            return cls(**fields)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            cause = fault["msg"].removeprefix("Value error, ")
-            raise InputError("bad_option", f"Option {fault['loc'][0]}: {cause}.") from None
 
 
 @dataclass(frozen=True)
