@@ -73,9 +73,9 @@ def test_runs_are_never_mixed(command, interrupted, arguments, text, cause):
     assert (JOURNAL.read_bytes(), Path("out.tsv").read_text()) == (kept, "earlier")
 
 
-def test_other_settings_that_decide_a_result_are_noticed(command, interrupted, monkeypatch):
-    monkeypatch.setenv("DISLOCATE_PREFILTER", "false")
-    assert "prefilter" in command(f"{TO_FILE} --resume").stderr
+def test_another_version_is_noticed(command, interrupted, monkeypatch):
+    monkeypatch.setattr("dislocate.__version__", "99.0")
+    assert "another version of program" in command(f"{TO_FILE} --resume").stderr
 
 
 def test_a_failed_export_keeps_what_was_predicted_before(command, interrupted):
