@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pkgutil import resolve_name
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from dislocate.errors import InputError
@@ -24,6 +25,7 @@ BATCH_RESIDUES = 50_000
 PROTEINS_AT_ONCE = 4
 """Each holds an encoder's activations. Further cores go to the encoder and to PSI-BLAST."""
 
+_importing = Lock()
 _Task = tuple[Protein, Query] | Refusal
 _Search = Future[dict[str, "Profile"]]
 
@@ -39,9 +41,8 @@ def run_pipeline(
         for batch in _batches(records):
             tasks = [_task(record, options) for record in batch]
             sequences = [task[1].sequence for task in tasks if not isinstance(task, Refusal)]
-            # Imported here, because threads that import one package at once can see half of it.
-            for method in methods if sequences else ():
-                resolve_name(method.function)
+            if sequences:
+                _import(methods)
             # Submitted first, so that it runs beside the methods that need no profile.
             wanted = any(method.uses_profiles for method in methods)
             search = pool.submit(_profiles, sequences if wanted else [], run)
@@ -51,6 +52,13 @@ def run_pipeline(
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _import(methods: list[Method]) -> None:
+    """Threads that import one package at once can each see half of it."""
+    with _importing:
+        for method in methods:
+            resolve_name(method.function)
 
 
 def _batches(records: Iterable[Protein | Refusal]) -> Iterator[list[Protein | Refusal]]:
