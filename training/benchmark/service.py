@@ -69,7 +69,7 @@ def one_behind_many(
 
 
 def two_workers(launcher: Any, records: list[Record], proteins: int) -> Iterator[Row]:
-    """Each worker has one core and a folder of its own."""
+    """Each worker has one core and a folder of its own, and is timed with its model loaded."""
     batch = [record for record in records if len(record.sequence) <= 1000][:proteins]
     with ExitStack() as stack:
         redis = services.Redis(launcher.folder).start()
@@ -80,10 +80,16 @@ def two_workers(launcher: Any, records: list[Record], proteins: int) -> Iterator
         launcher.defaults |= {"broker_url": redis.url, "database_url": postgres.new_database()}
         server = launcher.server()
         stack.callback(server.stop)
+        models = launcher.folder / "models"
+        models.mkdir()
+        (models / "dislocate").symlink_to(Settings().models_dir / "dislocate")
         seconds = []
         for name in "one", "two":
-            worker = launcher.worker(data_dir=launcher.folder / name)
+            worker = launcher.worker(
+                data_dir=launcher.folder / name, models_dir=models, warm_up=True
+            )
             stack.callback(worker.stop)
+            worker.expect("(?s)models loaded.*models loaded")
             seconds.append(timed(server, batch, ["dislocate"])[0])
     residues = sum(len(record.sequence) for record in batch)
     work = f"{len(batch)} proteins, {residues:,} residues (dislocate)"
