@@ -1,14 +1,14 @@
 #!/bin/sh
 # Installs the external programs that are missing.
 #   run   psiblast and mmseqs
-#   test  those, Redis, PostgreSQL, Chromium and DISULFIND
+#   test  those, Redis, PostgreSQL, Chromium, DISULFIND, curl and jq
 # Uses brew on macOS and apt as root. For any other user, Debian's packages are unpacked under
 # the user's cache folder, where dislocate.programs.find looks.
 set -eu
 
 case "${1:-}" in
 run) wanted="psiblast mmseqs" ;;
-test) wanted="psiblast mmseqs redis-server initdb chromium disulfinder" ;;
+test) wanted="psiblast mmseqs redis-server initdb chromium disulfinder curl jq" ;;
 *) echo "Usage: $0 run|test" >&2; exit 2 ;;
 esac
 
@@ -31,6 +31,7 @@ packages_of() {
     mmseqs) echo mmseqs2 mmseqs2 ;;
     redis-server) echo redis-server redis ;;
     initdb) echo postgresql postgresql ;;
+    jq) echo jq jq ;;
     *) echo "$1" ;;
     esac
 }
@@ -63,7 +64,7 @@ unpack() {
         # Debian's launchers and defaults name absolute paths, so go around them.
         case "$name" in
         psiblast | makeblastdb | blastdbcmd | redis-server | redis-cli) ;;
-        initdb | pg_ctl | postgres) ;;
+        initdb | pg_ctl | postgres | curl | jq) ;;
         mmseqs)
             if [ -L "$program" ]; then # A script that picks the build for this processor.
                 # shellcheck disable=SC2016

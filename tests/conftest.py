@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from dislocate.programs import find
+
 pytest_plugins = [
     f"tests.fixtures.{path.stem}" for path in sorted(Path(__file__).parent.glob("fixtures/*.py"))
 ]
@@ -23,4 +25,7 @@ def cache_dir(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("DISLOCATE_CACHE_DIR", str(folder))
         patch.setenv("DISLOCATE_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        # The manual's examples call these from a shell, and they may have been unpacked elsewhere.
+        for program in filter(None, map(find, ("curl", "jq"))):
+            patch.setenv("PATH", f"{os.environ['PATH']}{os.pathsep}{Path(program).parent}")
         yield folder

@@ -1,6 +1,5 @@
 import os
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -8,6 +7,7 @@ from playwright.sync_api import expect
 
 from app.settings import ServerSettings
 from dislocate.options import Options
+from dislocate.programs import find
 from dislocate.settings import Settings
 from tests.fixtures.services import ROOT
 
@@ -21,7 +21,7 @@ def test_the_api_page_submits_a_job_with_no_internet(live_server, open_page):
     expect(page.locator(".live-responses-table")).to_contain_text('"queued"')
 
 
-@pytest.mark.skipif(not all(map(shutil.which, ("curl", "jq"))), reason="needs curl and jq")
+@pytest.mark.skipif(not all(map(find, ("curl", "jq"))), reason="needs curl and jq")
 def test_the_manual_s_examples_run(live_server, tmp_path):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.DOTALL)
     script = "\n".join(blocks).replace("http://127.0.0.1:8000", live_server.url)
