@@ -7,13 +7,13 @@ import argparse
 import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from dislocate.errors import ToolError
+from dislocate.errors import InputError, ToolError
 from dislocate.methods import METHODS, SERVER_METHODS
 from dislocate.outputs import FORMATS, ExportOptions, download
 from dislocate.result import Refusal, Result
@@ -64,7 +64,9 @@ def measure(
         ledger.note(f"{name} {choice} memory", via.peak_bytes)
     if interface == "python" and choice == "esm":
         for form in FORMATS:
-            ledger.time(f"{name} export {form}", partial(_export, via.results, form))
+            # PDB's columns cannot hold titin's residue numbers.
+            with suppress(InputError):
+                ledger.time(f"{name} export {form}", partial(_export, via.results, form))
 
 
 def _export(results: Sequence[Result | Refusal], form: str) -> bytes:
@@ -108,7 +110,8 @@ def export_rows(values: dict[str, float]) -> Iterator[list[str]]:
     names = [name for name in INPUTS if f"{name} export json" in values]
     yield ["Export, in ms", *names]
     for form in FORMATS:
-        yield [form, *(f"{1000 * values[f'{name} export {form}']:.1f}" for name in names)]
+        times = (values.get(f"{name} export {form}") for name in names)
+        yield [form, *(f"{1000 * seconds:.1f}" if seconds else "refused" for seconds in times)]
 
 
 def markdown(rows: Iterable[list[str]]) -> str:
