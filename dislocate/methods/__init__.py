@@ -12,6 +12,7 @@ from pathlib import Path
 
 from dislocate.encoder.catalogue import ENCODERS
 from dislocate.errors import UnavailableError
+from dislocate.methods.esm.stages import ACCURATE, FAST, FIRST_LOOK
 from dislocate.settings import Settings
 
 
@@ -52,15 +53,15 @@ METHODS = {
             "esm",
             "Protein language model (ESM-2 650M); the most accurate",
             "dislocate.methods.esm.method:predict_accurate",
-            models=("esm", "esm-first-look"),
-            encoders=("8M", "650M"),
+            models=(ACCURATE.model, FIRST_LOOK.model),
+            encoders=(FIRST_LOOK.encoder, ACCURATE.encoder),
         ),
         Method(
             "esm-fast",
             "Smaller language model (ESM-2 150M), for proteomes and small machines",
             "dislocate.methods.esm.method:predict_fast",
-            models=("esm-fast", "esm-first-look"),
-            encoders=("8M", "150M"),
+            models=(FAST.model, FIRST_LOOK.model),
+            encoders=(FIRST_LOOK.encoder, FAST.encoder),
         ),
         Method(
             "dislocate",
